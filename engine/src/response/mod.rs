@@ -1,0 +1,247 @@
+//! Words decisions as a message, warnings and audit annotations.
+//!
+//! This is the only place that escapes and shortens text. It treats all of a finding as untrusted,
+//! so no rule can forget to.
+
+mod text;
+
+use crate::review::{Decision, Outcome};
+use text::{clean, shorten};
+
+/// Past this many characters of warnings, the API server cuts each one and drops the rest.
+/// We count bytes, which is never less.
+const LIMIT: usize = 4096;
+const PART_LIMIT: usize = 800;
+const LIST_LIMIT: usize = 600;
+const ITEM_LIMIT: usize = 300;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Response {
+    pub accepted: bool,
+    pub message: Option<String>,
+    pub warnings: Vec<String>,
+    pub audit_annotations: Vec<(&'static str, String)>,
+}
+
+impl Response {
+    pub fn accept() -> Self {
+        Self { accepted: true, ..Self::default() }
+    }
+
+    /// `is_audit` repeats the warnings of an accept as its message, which is all the audit scanner reports.
+    pub fn new(decisions: &[Decision], skip_annotation: &str, is_audit: bool) -> Self {
+        if decisions.is_empty() {
+            return Self::accept();
+        }
+        let accepted = !decisions.iter().any(|decision| decision.denies);
+        let warnings = lines(decisions.iter().filter(|decision| !decision.denies), LIMIT);
+        let message = if accepted {
+            is_audit.then(|| warnings.join("\n"))
+        } else {
+            let closing = ["To waive a rule, name it in the annotation ", skip_annotation].concat();
+            let room = LIMIT.saturating_sub(closing.len());
+            let mut denials = lines(decisions.iter().filter(|decision| decision.denies), room);
+            denials.push(closing);
+            Some(denials.join("\n"))
+        };
+        Self { accepted, message, warnings, audit_annotations: audit_annotations(decisions) }
+    }
+}
+
+/// Any text as one line that is safe to show.
+pub fn one_line(text: &str) -> String {
+    clean(text, PART_LIMIT)
+}
+
+impl Outcome {
+    /// What follows the rule ID and, for a finding, the path: one line that is safe to show.
+    pub fn message(&self) -> String {
+        match self {
+            Outcome::Finding(finding) => {
+                [&one_line(&finding.problem), &list(&finding.items), "; ", &one_line(&finding.remedy)]
+                    .concat()
+            }
+            Outcome::Unverified(why) => ["not checked: ", &one_line(&why.reason), &list(&why.items)].concat(),
+            Outcome::Skipped { annotation } => format!("not checked: skipped by the annotation {annotation}"),
+        }
+    }
+
+    fn line(&self) -> String {
+        match self {
+            Outcome::Finding(finding) => [&one_line(&finding.path), ": ", &self.message()].concat(),
+            _ => self.message(),
+        }
+    }
+}
+
+fn list(items: &[String]) -> String {
+    let mut text = String::new();
+    for (index, item) in items.iter().enumerate() {
+        if text.len() > LIST_LIMIT {
+            return format!("{text} and {} more", items.len().saturating_sub(index));
+        }
+        text.push_str(if index == 0 { ": " } else { ", " });
+        text.push_str(&clean(item, ITEM_LIMIT));
+    }
+    text
+}
+
+/// The lines that start with the same rule IDs. A group is cut down, but never left out.
+struct Group {
+    tags: String,
+    lines: Vec<String>,
+    left_out: usize,
+}
+
+impl Group {
+    fn ending(&self) -> String {
+        match self.left_out {
+            0 => String::new(),
+            count => format!(" (and {count} more)"),
+        }
+    }
+
+    /// What each line takes besides its own text, with the separator after it.
+    fn overhead(&self) -> usize {
+        self.tags.len().saturating_add(1).saturating_mul(self.lines.len()).saturating_add(self.ending().len())
+    }
+
+    fn size(&self) -> usize {
+        self.lines.iter().map(String::len).fold(self.overhead(), usize::saturating_add)
+    }
+}
+
+fn lines<'a>(decisions: impl Iterator<Item = &'a Decision>, limit: usize) -> Vec<String> {
+    let mut groups = groups(decisions);
+    let total =
+        |groups: &[Group], size: fn(&Group) -> usize| groups.iter().map(size).fold(0, usize::saturating_add);
+    let mut line_limit = usize::MAX;
+    while total(&groups, Group::size) > limit {
+        let Some(largest) =
+            groups.iter_mut().filter(|group| group.lines.len() > 1).max_by_key(|group| group.size())
+        else {
+            let room = limit.saturating_sub(total(&groups, Group::overhead));
+            line_limit = room.checked_div(groups.len()).unwrap_or(room);
+            break;
+        };
+        largest.lines.pop();
+        largest.left_out = largest.left_out.saturating_add(1);
+    }
+    let mut lines = Vec::new();
+    for group in groups {
+        lines.extend(group.lines.iter().map(|line| [&*group.tags, &shorten(line, line_limit)].concat()));
+        if let Some(last) = lines.last_mut() {
+            last.push_str(&group.ending());
+        }
+    }
+    lines
+}
+
+fn groups<'a>(decisions: impl Iterator<Item = &'a Decision>) -> Vec<Group> {
+    // Rules that were not checked for the same reason share a line.
+    let mut tagged: Vec<(String, &Outcome)> = Vec::new();
+    for Decision { rule, outcome, .. } in decisions {
+        let tag = ["[", rule, "] "].concat();
+        let may_share = !matches!(outcome, Outcome::Finding(_));
+        match may_share.then(|| tagged.iter_mut().find(|(_, known)| *known == outcome)).flatten() {
+            Some((tags, _)) => tags.push_str(&tag),
+            None => tagged.push((tag, outcome)),
+        }
+    }
+    // A rule's findings and its reasons for not checking are kept apart, so that neither hides the other.
+    let same_group = |a: &(String, &Outcome), b: &(String, &Outcome)| {
+        a.0 == b.0 && std::mem::discriminant(a.1) == std::mem::discriminant(b.1)
+    };
+    let group = |members: &[(String, &Outcome)]| {
+        let mut group =
+            Group { tags: members.first()?.0.clone(), lines: Vec::new(), left_out: members.len() };
+        for (_, outcome) in members {
+            if group.lines.iter().map(String::len).fold(0, usize::saturating_add) > LIMIT {
+                break;
+            }
+            group.lines.push(outcome.line());
+            group.left_out = group.left_out.saturating_sub(1);
+        }
+        Some(group)
+    };
+    tagged.chunk_by(same_group).filter_map(group).collect()
+}
+
+fn audit_annotations(decisions: &[Decision]) -> Vec<(&'static str, String)> {
+    let annotation = |key, counts: fn(&Decision) -> bool| {
+        let mut rules: Vec<_> =
+            decisions.iter().filter(|decision| counts(decision)).map(|decision| decision.rule).collect();
+        rules.dedup();
+        (!rules.is_empty()).then(|| (key, rules.join(",")))
+    };
+    let annotations = [
+        annotation("denied", |decision| decision.denies),
+        annotation("unverified", |decision| matches!(decision.outcome, Outcome::Unverified(_))),
+        annotation("skipped", |decision| matches!(decision.outcome, Outcome::Skipped { .. })),
+    ];
+    annotations.into_iter().flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::finding::{Cause, Finding, Unverified};
+    use crate::rules::RULES;
+
+    fn finding(rule: &'static str, denies: bool, problem: &str) -> Decision {
+        Decision { rule, denies, outcome: Outcome::Finding(Finding::new("spec", problem, "fix it")) }
+    }
+
+    fn unverified(rule: &'static str, denies: bool, reason: &str) -> Decision {
+        Decision { rule, denies, outcome: Outcome::Unverified(Unverified::new(Cause::Other, reason)) }
+    }
+
+    #[test]
+    fn audit_annotations_list_each_rule_once() {
+        let skipped =
+            Decision { rule: "d", denies: false, outcome: Outcome::Skipped { annotation: "key".into() } };
+        let decisions = [
+            finding("a", true, "1"),
+            finding("a", true, "2"),
+            unverified("b", true, "x"),
+            unverified("c", false, "x"),
+            skipped,
+        ];
+        let annotations = Response::new(&decisions, "key", false).audit_annotations;
+        assert_eq!(
+            annotations,
+            [("denied", "a,b".into()), ("unverified", "b,c".into()), ("skipped", "d".into())]
+        );
+    }
+
+    #[test]
+    fn findings_that_do_not_fit_are_counted() {
+        let decisions: Vec<_> =
+            (0..500).map(|index| finding("a", true, &format!("problem {index}"))).collect();
+        let message = Response::new(&decisions, "key", false).message.unwrap();
+        let shown = message.matches("[a] ").count();
+        assert!(message.len() <= LIMIT && shown > 100, "{message}");
+        assert!(message.contains(&format!("(and {} more)\n", 500 - shown)), "{message}");
+    }
+
+    #[test]
+    fn no_rule_is_crowded_out_when_every_rule_says_too_much() {
+        let long = "many € words ".repeat(500);
+        for denies in [true, false] {
+            let too_much = |id| {
+                [
+                    finding(id, denies, &long),
+                    finding(id, denies, &long),
+                    unverified(id, denies, &format!("{id} {long}")),
+                ]
+            };
+            let decisions: Vec<_> = RULES.iter().flat_map(|rule| too_much(rule.id)).collect();
+            let message = Response::new(&decisions, &"k".repeat(311), true).message.unwrap();
+            assert!(message.len() <= LIMIT, "{}", message.len());
+            for rule in RULES {
+                assert!(message.contains(&format!("[{}] spec: many", rule.id)), "{message}");
+                assert!(message.contains(&format!("[{}] not checked: ", rule.id)), "{message}");
+            }
+        }
+    }
+}

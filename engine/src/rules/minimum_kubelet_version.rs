@@ -1,0 +1,304 @@
+//! A cluster's minimum kubelet version may not shut out its own nodes.
+//!
+//! ## What it checks
+//!
+//! The minimum is `spec.configuration.node.minimumKubeletVersion`, or else the annotation
+//! `cluster-lifecycle-policy/minimum-kubelet-version`, since released HyperShift CRDs drop that field.
+//!
+//! When a HostedCluster is created, or its minimum is set or raised, the minimum must be:
+//!
+//! - a Kubernetes version, `1.y.z`, with no pre-release part;
+//! - on a minor no higher than the cluster's own. OpenShift 4.y has Kubernetes 1.(y+13);
+//! - no higher than any kubelet that the cluster or its NodePools report. A pool that reports none
+//!   counts at its release's minor.
+//!
+//! When a NodePool's version moves, other than forward, its Kubernetes minor must reach the minimum's.
+//!
+//! ## Why
+//!
+//! An API server with a minimum refuses older kubelets, so their nodes drop out of the cluster.
+//!
+//! ## Example
+//!
+//! With this pool, which has Kubernetes 1.30, the cluster after it is refused:
+//!
+//! ```yaml
+//! apiVersion: hypershift.openshift.io/v1beta1
+//! kind: NodePool
+//! metadata: {name: prod-workers}
+//! spec:
+//!   clusterName: prod
+//!   release: {image: "quay.io/openshift-release-dev/ocp-release:4.17.9-multi"}
+//! status: {version: 4.17.9}
+//! ---
+//! apiVersion: hypershift.openshift.io/v1beta1
+//! kind: HostedCluster
+//! metadata:
+//!   name: prod
+//!   annotations: {cluster-lifecycle-policy/minimum-kubelet-version: 1.31.0}
+//! spec:
+//!   release: {image: "quay.io/openshift-release-dev/ocp-release:4.18.5-multi"}
+//! ```
+//!
+//! ## Fix
+//!
+//! Upgrade the pool first, or lower the minimum:
+//!
+//! ```yaml
+//! apiVersion: hypershift.openshift.io/v1beta1
+//! kind: HostedCluster
+//! metadata:
+//!   name: prod
+//!   annotations: {cluster-lifecycle-policy/minimum-kubelet-version: 1.30.0}
+//! spec:
+//!   release: {image: "quay.io/openshift-release-dev/ocp-release:4.18.5-multi"}
+//! ```
+//!
+//! ## Settings
+//!
+//! None of its own.
+//!
+//! ## Upstream
+//!
+//! - OpenShift's API, as HyperShift vendors it: [`NodeSpec.MinimumKubeletVersion`](https://github.com/openshift/hypershift/blob/3ee96155/api/vendor/github.com/openshift/api/config/v1/types_node.go)
+
+use super::Rule;
+use crate::change::Change;
+use crate::finding::{Cause, Finding, Known, Report, Unverified};
+use crate::kinds::{HostedCluster, Judged, Kind, NodePool, Object};
+use crate::releases::version_changed;
+use crate::settings::Action;
+use crate::versions::{KubernetesVersion, Minor};
+use crate::view::Text;
+use crate::waivers::annotation_path;
+
+pub static RULE: Rule = Rule {
+    id: "minimum-kubelet-version",
+    kinds: &[Kind::HostedCluster, Kind::NodePool],
+    default_action: Action::Deny,
+    compares_pool_with_cluster: true,
+    skipped_by_hypershift_annotation: false,
+    echoes: None,
+    fields_changed,
+    check,
+};
+
+const SPEC_PATH: &str = "spec.configuration.node.minimumKubeletVersion";
+const ANNOTATION: &str = "cluster-lifecycle-policy/minimum-kubelet-version";
+
+fn fields_changed(old: &Object, new: &Object) -> bool {
+    match (HostedCluster::of(old), HostedCluster::of(new)) {
+        (Some(old), Some(new)) => minimum_field(old) != minimum_field(new),
+        _ => version_changed(old, new),
+    }
+}
+
+fn check(change: &Change, report: &mut Report) -> Known<()> {
+    match (change.object::<HostedCluster>(), change.object::<NodePool>()) {
+        (Some(cluster), _) => check_cluster(change, cluster, report),
+        (_, Some(pool)) => check_pool(change, pool, report),
+        _ => Ok(()),
+    }
+}
+
+fn is_in_spec(cluster: &HostedCluster) -> bool {
+    cluster.spec.configuration.node.minimum_kubelet_version.text() != Ok(None)
+}
+
+fn minimum_field(cluster: &HostedCluster) -> &Text {
+    match is_in_spec(cluster) {
+        true => &cluster.spec.configuration.node.minimum_kubelet_version,
+        false => cluster.metadata.annotations.get(ANNOTATION),
+    }
+}
+
+fn valid_minimum(cluster: &HostedCluster) -> Known<Option<KubernetesVersion>> {
+    Ok(minimum_field(cluster).text()?.and_then(KubernetesVersion::parse_released))
+}
+
+fn check_cluster(change: &Change, cluster: &HostedCluster, report: &mut Report) -> Known<()> {
+    let Some(text) = minimum_field(cluster).text()? else { return Ok(()) };
+    let path = &if is_in_spec(cluster) { SPEC_PATH.to_owned() } else { annotation_path(ANNOTATION) };
+    let Some(minimum) = valid_minimum(cluster)? else {
+        let remedy =
+            "write a kubelet's version as 1.y.z with no pre-release part, such as 1.31.0 for OpenShift 4.18";
+        report.finding(Finding::new(
+            path,
+            format!("\"{text}\" is not a released Kubernetes version"),
+            remedy,
+        ));
+        return Ok(());
+    };
+    if change.old().is_some_and(|old| valid_minimum(old).is_ok_and(|before| before >= Some(minimum))) {
+        return Ok(());
+    }
+
+    match change.own_versions().highest() {
+        Ok(version) if minimum.minor > version.minor.kubernetes() => {
+            let own = version.minor.kubernetes();
+            report.finding(Finding::new(
+                path,
+                format!("{minimum} is above Kubernetes 1.{own}, which the cluster has at {version}"),
+                format!("use a minimum of 1.{own} or lower, or upgrade the cluster first"),
+            ));
+        }
+        Err(why) if why.is_unreadable() => report.unverified(why),
+        _ => {}
+    }
+    let reported = &change.stored().unwrap_or(cluster).status.oldest_kubelet_version;
+    if let Some(Some(oldest)) = report.part(kubelet_in(reported))
+        && oldest < minimum
+    {
+        report.finding(Finding::new(
+            path,
+            format!("{minimum} is above the cluster's oldest kubelet, {oldest}"),
+            format!("use {oldest} or lower, or upgrade those nodes first"),
+        ));
+    }
+
+    let (mut older, mut unknown) = (Vec::new(), Vec::new());
+    for pool in change.node_pools()? {
+        let Kubelets { below, doubt } = Kubelets::of(pool, minimum, change);
+        let name = pool.metadata.name();
+        older.extend(below.map(|version| format!("{name} ({version})")));
+        unknown.extend(doubt.map(|why| format!("{name} ({})", why.reason)));
+    }
+    if !older.is_empty() {
+        let problem = format!("{minimum} is above the kubelets of these NodePools");
+        report
+            .finding(Finding::new(path, problem, "upgrade them first, or lower the minimum").listing(older));
+    }
+    if !unknown.is_empty() {
+        let reason = format!("cannot tell whether the kubelets of these NodePools reach {minimum}");
+        report.unverified(Unverified::new(Cause::Other, reason).listing(unknown));
+    }
+    Ok(())
+}
+
+/// How one pool's kubelets stand to a minimum. Some may be below it while others are in doubt.
+#[derive(Default)]
+struct Kubelets {
+    below: Option<String>,
+    doubt: Option<Unverified>,
+}
+
+impl Kubelets {
+    fn of(pool: &NodePool, minimum: KubernetesVersion, change: &Change) -> Self {
+        let nodes = &pool.status.nodes_info.node_versions;
+        let kubelets: Vec<_> = nodes
+            .readable()
+            .iter()
+            .filter_map(|node| kubelet_in(&node.kubelet_version).transpose())
+            .collect();
+        if kubelets.is_empty() && nodes.get().is_ok() {
+            return Self::from_release(pool, minimum, change)
+                .unwrap_or_else(|why| Self { below: None, doubt: Some(why) });
+        }
+        let oldest = kubelets.iter().flatten().min().filter(|oldest| **oldest < minimum);
+        Self {
+            below: oldest.map(ToString::to_string),
+            doubt: nodes.get().err().or_else(|| kubelets.iter().find_map(|kubelet| kubelet.clone().err())),
+        }
+    }
+
+    fn from_release(pool: &NodePool, minimum: KubernetesVersion, change: &Change) -> Known<Self> {
+        let minor = change.pool_version(pool)?.minor.kubernetes();
+        if minor == minimum.minor && minimum.patch > 0 {
+            return Err(Unverified::new(Cause::Other, format!("on 1.{minor}, with no kubelet reported")));
+        }
+        Ok(Self { below: (minor < minimum.minor).then(|| format!("1.{minor}")), doubt: None })
+    }
+}
+
+fn kubelet_in(field: &Text) -> Known<Option<KubernetesVersion>> {
+    let parse = |text| {
+        KubernetesVersion::parse(text).ok_or_else(|| {
+            Unverified::new(Cause::UnknownVersion, format!("\"{text}\" is not a kubelet version"))
+        })
+    };
+    field.text()?.map(parse).transpose()
+}
+
+fn check_pool(change: &Change, pool: &NodePool, report: &mut Report) -> Known<()> {
+    let Some(version_move) =
+        change.version_move().filter(|version_move| version_move.is_forward() != Ok(true))
+    else {
+        return Ok(());
+    };
+    let Some(minimum) = change.hosted_cluster_if_any(pool)?.map_or(Ok(None), valid_minimum)? else {
+        return Ok(());
+    };
+    let target = version_move.target()?;
+    let kubernetes = target.minor.kubernetes();
+    if kubernetes < minimum.minor && !version_move.is_forward()? {
+        let lowest = Minor::shipping_kubernetes(minimum.minor).written_like(target.minor);
+        report.finding(Finding::new(
+            version_move.path,
+            format!("{target} has Kubernetes 1.{kubernetes}, below the cluster's minimum kubelet version {minimum}"),
+            format!("use {lowest} or a later minor"),
+        ));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+    use serde_json::json;
+
+    use super::*;
+    use crate::testing::{Draft, Scene};
+
+    fn cluster() -> Draft {
+        Draft::running(Kind::HostedCluster, "4.18.5")
+    }
+
+    #[test]
+    fn not_a_kubernetes_version() {
+        let scene = Scene::update(cluster()).set("metadata.annotations", json!({ANNOTATION: "4.18.5"}));
+        expect![[r#"
+            [minimum-kubelet-version] metadata.annotations.cluster-lifecycle-policy/minimum-kubelet-version: "4.18.5" is not a released Kubernetes version; write a kubelet's version as 1.y.z with no pre-release part, such as 1.31.0 for OpenShift 4.18
+        "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.set("metadata.annotations", json!({ANNOTATION: "1.31.0"}))]));
+    }
+
+    #[test]
+    fn above_the_cluster() {
+        let scene =
+            Scene::update(cluster().set("status.oldestKubeletVersion", "v1.31.4")).set(SPEC_PATH, "1.32.0");
+        expect![[r#"
+            [minimum-kubelet-version] spec.configuration.node.minimumKubeletVersion: 1.32.0 is above Kubernetes 1.31, which the cluster has at 4.18.5; use a minimum of 1.31 or lower, or upgrade the cluster first
+            [minimum-kubelet-version] spec.configuration.node.minimumKubeletVersion: 1.32.0 is above the cluster's oldest kubelet, 1.31.4; use 1.31.4 or lower, or upgrade those nodes first
+        "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.set(SPEC_PATH, "1.31.4")]));
+    }
+
+    #[test]
+    fn above_its_pools() {
+        let pool = |name, version| Draft::running(Kind::NodePool, version).set("metadata.name", name);
+        let nodes = json!([{"kubeletVersion": "devel"}, {"kubeletVersion": "v1.31.4"}]);
+        let pools = [
+            pool("old", "4.17.9"),
+            pool("new", "4.18.5"),
+            pool("gpu", "4.18.5").set("status.nodesInfo.nodeVersions", nodes),
+        ];
+        let scene = Scene::update(cluster()).set(SPEC_PATH, "1.31.5").beside(pools);
+        let upgrade = |scene: Scene| {
+            let nodes = json!([{"kubeletVersion": "v1.31.5"}]);
+            scene.beside([
+                Draft::running(Kind::NodePool, "4.18.5").set("status.nodesInfo.nodeVersions", nodes)
+            ])
+        };
+        expect![[r#"
+            [minimum-kubelet-version] spec.configuration.node.minimumKubeletVersion: 1.31.5 is above the kubelets of these NodePools: gpu (1.31.4), old (1.30); upgrade them first, or lower the minimum
+            [minimum-kubelet-version] not checked: cannot tell whether the kubelets of these NodePools reach 1.31.5: gpu ("devel" is not a kubelet version), new (on 1.31, with no kubelet reported)
+        "#]].assert_eq(&scene.cured_by(&RULE, &[upgrade]));
+    }
+
+    #[test]
+    fn pool_below_the_minimum() {
+        let scene =
+            Scene::create(Kind::NodePool).version("4.17.9").beside([cluster().set(SPEC_PATH, "1.31.2")]);
+        expect![[r#"
+            [minimum-kubelet-version] spec.release.image: 4.17.9 has Kubernetes 1.30, below the cluster's minimum kubelet version 1.31.2; use 4.18 or a later minor
+        "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("4.18.0")]));
+    }
+}

@@ -1,0 +1,158 @@
+//! Nothing goes back a minor, and a control plane rises one minor at a time.
+//!
+//! ## What it checks
+//!
+//! When the version of something that is running moves:
+//!
+//! - Its minor must not be below the running minor. ROSA refuses any lower version, patches too.
+//! - A control plane may rise one minor. A HostedCluster counts from the newest version that it
+//!   completed, so an unfinished upgrade cannot be sent a minor further. Pools may jump minors.
+//!
+//! Taking back an upgrade that never started is not a move, and is always accepted.
+//!
+//! ## Why
+//!
+//! The controllers refuse a downgrade only after it is stored, and then stop. OpenShift is upgraded
+//! through each minor in turn.
+//!
+//! ## Example
+//!
+//! With this control plane running, the update after it is refused:
+//!
+//! ```yaml
+//! apiVersion: hypershift.openshift.io/v1beta1
+//! kind: HostedCluster
+//! metadata: {name: prod}
+//! spec:
+//!   release: {image: "quay.io/openshift-release-dev/ocp-release:4.18.5-multi"}
+//! status:
+//!   version: {desired: {version: 4.18.5}}
+//! ---
+//! apiVersion: hypershift.openshift.io/v1beta1
+//! kind: HostedCluster
+//! metadata: {name: prod}
+//! spec:
+//!   release: {image: "quay.io/openshift-release-dev/ocp-release:4.20.1-multi"}
+//! ```
+//!
+//! ## Fix
+//!
+//! Go to the next minor, and let that upgrade complete:
+//!
+//! ```yaml
+//! apiVersion: hypershift.openshift.io/v1beta1
+//! kind: HostedCluster
+//! metadata: {name: prod}
+//! spec:
+//!   release: {image: "quay.io/openshift-release-dev/ocp-release:4.19.2-multi"}
+//! ```
+//!
+//! ## Settings
+//!
+//! None of its own.
+//!
+//! ## Upstream
+//!
+//! - HyperShift: [`IsValidReleaseVersion`](https://github.com/openshift/hypershift/blob/3ee96155/support/supportedversion/version.go)
+//! - Cluster API Provider AWS: [`reconcileClusterVersion`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/controlplane/rosa/controllers/rosacontrolplane_controller.go)
+
+use super::Rule;
+use crate::change::Change;
+use crate::finding::{Finding, Known, Report};
+use crate::kinds::{HostedCluster, Kind};
+use crate::releases::{last_completed, version_changed};
+use crate::settings::Action;
+
+pub static RULE: Rule = Rule {
+    id: "upgrade-path",
+    kinds: &[Kind::HostedCluster, Kind::NodePool, Kind::RosaControlPlane],
+    default_action: Action::Deny,
+    compares_pool_with_cluster: false,
+    skipped_by_hypershift_annotation: true,
+    echoes: None,
+    fields_changed: version_changed,
+    check,
+};
+
+fn check(change: &Change, report: &mut Report) -> Known<()> {
+    let Some(version_move) = change.version_move() else { return Ok(()) };
+    let Some(running) = version_move.running()? else { return Ok(()) };
+    let (path, target, current) = (version_move.path, version_move.target()?, running.version);
+
+    let goes_back = if change.kind().is_rosa() { target < current } else { target.minor < current.minor };
+    if goes_back {
+        if running.may_never_have_run {
+            return Err(running.doubt(target));
+        }
+        report.finding(Finding::new(
+            path,
+            format!("{target} is a downgrade from the running {current}, which is not supported"),
+            format!("use {current} or a later version"),
+        ));
+    } else if change.kind() != Kind::NodePool && target.minor > current.minor {
+        let completed = change.stored::<HostedCluster>().map_or(Ok(None), last_completed)?;
+        let start = completed.unwrap_or(current);
+        let next = start.minor.next().written_like(target.minor);
+        if target.minor > next {
+            report.finding(if start.minor < current.minor {
+                Finding::new(
+                    path,
+                    format!("{target} is more than one minor above {start}, the last version that completed"),
+                    format!("stay on {} until the upgrade to {current} has completed", current.minor),
+                )
+            } else {
+                Finding::new(
+                    path,
+                    format!("{target} is more than one minor above the running {current}"),
+                    format!("upgrade to {next} first, and let that complete"),
+                )
+            });
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+    use serde_json::json;
+
+    use super::*;
+    use crate::testing::{Draft, Scene};
+
+    #[test]
+    fn downgrade() {
+        let scene = Scene::update(Draft::running(Kind::RosaControlPlane, "4.18.5")).version("4.18.4");
+        expect![[r#"
+            [upgrade-path] spec.version: 4.18.4 is a downgrade from the running 4.18.5, which is not supported; use 4.18.5 or a later version
+        "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("4.18.6")]));
+    }
+
+    #[test]
+    fn downgrade_of_what_may_never_have_run() {
+        let scene = Scene::update(Draft::new(Kind::NodePool).version("4.81.5")).version("4.18.5");
+        expect![[r#"
+            [upgrade-path] not checked: 4.18.5 is below 4.81.5, but no status says whether 4.81.5 ever ran
+        "#]]
+        .assert_eq(&scene.said_by(&RULE));
+    }
+
+    #[test]
+    fn skipped_minor() {
+        let scene = Scene::update(Draft::running(Kind::HostedCluster, "4.22.5")).version("5.1.2");
+        expect![[r#"
+            [upgrade-path] spec.release.image: 5.1.2 is more than one minor above the running 4.22.5; upgrade to 5.0 first, and let that complete
+        "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("5.0.1")]));
+    }
+
+    #[test]
+    fn unfinished_upgrade() {
+        let history =
+            json!([{"version": "4.19.2", "state": "Partial"}, {"version": "4.18.5", "state": "Completed"}]);
+        let upgrading = Draft::running(Kind::HostedCluster, "4.19.2").set("status.version.history", history);
+        let scene = Scene::update(upgrading).version("4.20.1");
+        expect![[r#"
+            [upgrade-path] spec.release.image: 4.20.1 is more than one minor above 4.18.5, the last version that completed; stay on 4.19 until the upgrade to 4.19.2 has completed
+        "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("4.19.5")]));
+    }
+}

@@ -1,0 +1,208 @@
+//! A ROSA upgrade into a gated minor must be acknowledged in the same change.
+//!
+//! ## What it checks
+//!
+//! When the version rises into a gated minor, `spec.versionGate` must be `Acknowledge` or
+//! `AlwaysAcknowledge`. Patch upgrades, other minors and new clusters need nothing.
+//!
+//! | Gate | Removes |
+//! |---|---|
+//! | 4.16 | APIs that Kubernetes 1.29 dropped |
+//! | 4.19 | APIs that Kubernetes 1.32 dropped |
+//! | 4.20 | `admissionregistration.k8s.io/v1beta1` |
+//!
+//! The table is complete up to 4.22, and an unacknowledged move beyond that is unverified. These are
+//! OpenShift's own gates: ROSA's service has the last word for each cluster.
+//!
+//! ## Why
+//!
+//! Without the acknowledgement the upgrade is never scheduled. It cannot be given ahead of time,
+//! because the controller resets `Acknowledge` whenever the spec and the running version agree.
+//!
+//! ## Example
+//!
+//! With this control plane running, the update after it is refused:
+//!
+//! ```yaml
+//! apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+//! kind: ROSAControlPlane
+//! metadata:
+//!   name: shop-control-plane
+//!   labels: {cluster.x-k8s.io/cluster-name: shop}
+//! spec: {version: 4.18.5}
+//! status: {version: 4.18.5}
+//! ---
+//! apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+//! kind: ROSAControlPlane
+//! metadata:
+//!   name: shop-control-plane
+//!   labels: {cluster.x-k8s.io/cluster-name: shop}
+//! spec: {version: 4.19.2}
+//! ```
+//!
+//! ## Fix
+//!
+//! Check that nothing uses the removed APIs, and acknowledge. After the upgrade, take `Acknowledge`
+//! out of Git: a sync would put it back, and acknowledge every later gate.
+//!
+//! ```yaml
+//! apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+//! kind: ROSAControlPlane
+//! metadata:
+//!   name: shop-control-plane
+//!   labels: {cluster.x-k8s.io/cluster-name: shop}
+//! spec: {version: 4.19.2, versionGate: Acknowledge}
+//! ```
+//!
+//! ## Settings
+//!
+//! `versionGate.minors` replaces the table. With `versionGate.allowAlwaysAcknowledge` set to false,
+//! `AlwaysAcknowledge` acknowledges nothing, and setting it is refused.
+//!
+//! ## Upstream
+//!
+//! - Cluster API Provider AWS: [`reconcileClusterVersion`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/controlplane/rosa/controllers/rosacontrolplane_controller.go)
+//!   and [`ScheduleControlPlaneUpgrade`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/pkg/rosa/versions.go)
+//! - The gates: the `admin-gates` ConfigMap on each release branch of [cluster-version-operator](https://github.com/openshift/cluster-version-operator)
+
+use std::iter::successors;
+
+use super::Rule;
+use crate::change::Change;
+use crate::finding::{Cause, Finding, Known, Report, Unverified};
+use crate::kinds::{Judged, Kind, Object, RosaControlPlane};
+use crate::releases::version_changed;
+use crate::settings::{Action, GatedMinors, VersionGate};
+use crate::versions::Minor;
+use crate::view::Text;
+
+pub static RULE: Rule = Rule {
+    id: "version-gate",
+    kinds: &[Kind::RosaControlPlane],
+    default_action: Action::Deny,
+    compares_pool_with_cluster: false,
+    skipped_by_hypershift_annotation: false,
+    echoes: None,
+    fields_changed: |old, new| version_changed(old, new) || gate_field(old) != gate_field(new),
+    check,
+};
+
+const PATH: &str = "spec.versionGate";
+const ALWAYS: &str = "AlwaysAcknowledge";
+
+const BUILT_IN: [(Minor, &str); 3] = [
+    (Minor::v4(16), "APIs removed in Kubernetes 1.29"),
+    (Minor::v4(19), "APIs removed in Kubernetes 1.32"),
+    (Minor::v4(20), "the removal of admissionregistration.k8s.io/v1beta1"),
+];
+const BUILT_IN_COMPLETE_TO: Minor = Minor::v4(22);
+/// Under `"*"`, a version such as 4.4000000000 would enter too many minors to name.
+const MAX_GATES_NAMED: usize = 20;
+
+fn gate_field(object: &Object) -> &Text {
+    RosaControlPlane::of(object).map_or(&Text::Absent, |cluster| &cluster.spec.version_gate)
+}
+
+fn check(change: &Change, report: &mut Report) -> Known<()> {
+    let VersionGate { minors, allow_always_acknowledge } = &change.settings.version_gate;
+    let field = gate_field(change.request.object);
+    match field.text()? {
+        Some("Acknowledge") => return Ok(()),
+        Some(ALWAYS) if *allow_always_acknowledge => return Ok(()),
+        Some(ALWAYS) if change.request.old.is_none_or(|old| gate_field(old) != field) => {
+            report.finding(Finding::new(
+                PATH,
+                "AlwaysAcknowledge is turned off by the policy's versionGate.allowAlwaysAcknowledge",
+                "use WaitForAcknowledge, and Acknowledge with each upgrade that needs it",
+            ))
+        }
+        _ => {}
+    }
+    if matches!(minors, GatedMinors::Listed(listed) if listed.is_empty()) {
+        return Ok(());
+    }
+    let Some(version_move) = change.version_move() else { return Ok(()) };
+    let Some(running) = version_move.running()? else { return Ok(()) };
+    let (from, to) = (running.version, version_move.target()?);
+
+    let gates = gates_entered(minors, from.minor, to.minor);
+    if !gates.is_empty() {
+        let problem = format!("the upgrade from {from} to {to} needs an acknowledgement of the gate for");
+        let remedy = "check that the cluster is ready for it, then set versionGate: Acknowledge in the same change as the version";
+        report.finding(Finding::new(PATH, problem, remedy).listing(gates));
+    }
+    if *minors == GatedMinors::BuiltIn && to.minor > from.minor.max(BUILT_IN_COMPLETE_TO) {
+        let reason = format!(
+            "the built-in gates end at {BUILT_IN_COMPLETE_TO}, so {} may have one; list the gates in the setting versionGate.minors",
+            to.minor
+        );
+        return Err(Unverified::new(Cause::Other, reason));
+    }
+    Ok(())
+}
+
+fn gates_entered(gated: &GatedMinors, from: Minor, to: Minor) -> Vec<String> {
+    let mut minors = match gated {
+        GatedMinors::BuiltIn => BUILT_IN.map(|(minor, _)| minor).to_vec(),
+        GatedMinors::Listed(listed) => listed.clone(),
+        GatedMinors::Every => {
+            successors(Some(from.next()), |minor| Some(minor.next())).take(MAX_GATES_NAMED).collect()
+        }
+    };
+    minors.retain(|minor| from < *minor && *minor <= to);
+    let describe = |minor: Minor| match BUILT_IN.iter().find(|(gate, _)| *gate == minor) {
+        Some((_, reason)) => format!("{minor} ({reason})"),
+        None => minor.written_like(to).to_string(),
+    };
+    minors.into_iter().map(describe).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+    use serde_json::json;
+
+    use super::*;
+    use crate::testing::{Draft, Scene};
+
+    fn upgrade(from: &str, to: &str) -> Scene {
+        Scene::update(Draft::running(Kind::RosaControlPlane, from)).version(to)
+    }
+
+    fn acknowledge(scene: Scene) -> Scene {
+        scene.set(PATH, "Acknowledge")
+    }
+
+    #[test]
+    fn built_in_gates() {
+        expect![[r#"
+            [version-gate] spec.versionGate: the upgrade from 4.15.20 to 4.20.1 needs an acknowledgement of the gate for: 4.16 (APIs removed in Kubernetes 1.29), 4.19 (APIs removed in Kubernetes 1.32), 4.20 (the removal of admissionregistration.k8s.io/v1beta1); check that the cluster is ready for it, then set versionGate: Acknowledge in the same change as the version
+        "#]].assert_eq(&upgrade("4.15.20", "4.20.1").cured_by(&RULE, &[acknowledge]));
+    }
+
+    #[test]
+    fn listed_gate() {
+        let scene = upgrade("4.22.3", "5.0.1").settings(&json!({"versionGate": {"minors": ["4.23"]}}));
+        expect![[r#"
+            [version-gate] spec.versionGate: the upgrade from 4.22.3 to 5.0.1 needs an acknowledgement of the gate for: 5.0; check that the cluster is ready for it, then set versionGate: Acknowledge in the same change as the version
+        "#]].assert_eq(&scene.cured_by(&RULE, &[acknowledge]));
+    }
+
+    #[test]
+    fn beyond_the_table() {
+        let list_gates = |scene: Scene| scene.settings(&json!({"versionGate": {"minors": ["4.20"]}}));
+        expect![[r#"
+            [version-gate] not checked: the built-in gates end at 4.22, so 5.0 may have one; list the gates in the setting versionGate.minors
+        "#]].assert_eq(&upgrade("4.22.3", "5.0.1").cured_by(&RULE, &[acknowledge, list_gates]));
+    }
+
+    #[test]
+    fn always_acknowledge_turned_off() {
+        let settings = json!({"versionGate": {"allowAlwaysAcknowledge": false}});
+        let scene =
+            Scene::create(Kind::RosaControlPlane).version("4.18.5").set(PATH, ALWAYS).settings(&settings);
+        expect![[r#"
+            [version-gate] spec.versionGate: AlwaysAcknowledge is turned off by the policy's versionGate.allowAlwaysAcknowledge; use WaitForAcknowledge, and Acknowledge with each upgrade that needs it
+        "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.set(PATH, "WaitForAcknowledge")]));
+    }
+}

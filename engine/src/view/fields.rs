@@ -1,0 +1,246 @@
+//! The building blocks of a view.
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+use super::{Fault, Token, View, accept_object};
+use crate::finding::{Known, Unverified};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Field<T> {
+    #[default]
+    Absent,
+    Unreadable(Rc<Fault>),
+    Present(T),
+}
+
+impl<T> Field<T> {
+    pub fn get(&self) -> Known<Option<&T>> {
+        match self {
+            Field::Absent => Ok(None),
+            Field::Unreadable(fault) => Err(Unverified::unreadable(fault)),
+            Field::Present(value) => Ok(Some(value)),
+        }
+    }
+
+    /// The value, for callers to which an unreadable field is as good as none.
+    pub fn present(&self) -> Option<&T> {
+        match self {
+            Field::Present(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn is_absent(&self) -> bool {
+        matches!(self, Field::Absent)
+    }
+}
+
+pub type Text = Field<String>;
+
+impl Text {
+    /// The text, unless it is empty: Go's controllers do not tell empty from absent.
+    pub fn text(&self) -> Known<Option<&str>> {
+        Ok(self.get()?.map(String::as_str).filter(|text| !text.is_empty()))
+    }
+
+    pub fn is(&self, expected: &str) -> Known<bool> {
+        Ok(self.text()? == Some(expected))
+    }
+}
+
+impl View for Text {
+    fn accept(&mut self, token: Token) -> Result<(), &'static str> {
+        let Token::Text(text) = token else { return Err("text") };
+        *self = Field::Present(text.to_owned());
+        Ok(())
+    }
+
+    fn spoil(&mut self, fault: &Rc<Fault>) {
+        *self = Field::Unreadable(fault.clone());
+    }
+}
+
+pub type Flag = Field<bool>;
+
+impl View for Flag {
+    fn accept(&mut self, token: Token) -> Result<(), &'static str> {
+        let Token::Flag(flag) = token else { return Err("true or false") };
+        *self = Field::Present(flag);
+        Ok(())
+    }
+
+    fn spoil(&mut self, fault: &Rc<Fault>) {
+        *self = Field::Unreadable(fault.clone());
+    }
+}
+
+/// An object whose presence matters, even as `{}`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Optional<T>(Field<T>);
+
+impl<T> Deref for Optional<T> {
+    type Target = Field<T>;
+
+    fn deref(&self) -> &Field<T> {
+        &self.0
+    }
+}
+
+impl<T: View + Default> View for Optional<T> {
+    fn accept(&mut self, token: Token) -> Result<(), &'static str> {
+        accept_object(token).map(|()| self.0 = Field::Present(T::default()))
+    }
+
+    fn spoil(&mut self, fault: &Rc<Fault>) {
+        self.0 = Field::Unreadable(fault.clone());
+    }
+
+    fn member(&mut self, key: &str) -> Option<(&str, &mut dyn View)> {
+        match &mut self.0 {
+            Field::Present(object) => object.member(key),
+            _ => None,
+        }
+    }
+
+    fn paths(path: &str, found: &mut Vec<String>) {
+        T::paths(path, found);
+    }
+}
+
+/// An object whose content no rule reads.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Opaque;
+
+impl View for Opaque {}
+
+/// An object's `status`, which also knows whether a controller has written anything at all.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Status<T> {
+    written: bool,
+    fields: T,
+}
+
+impl<T> Status<T> {
+    pub fn is_blank(&self) -> bool {
+        !self.written
+    }
+
+    pub fn write(&mut self) -> &mut T {
+        self.written = true;
+        &mut self.fields
+    }
+}
+
+impl<T> Deref for Status<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.fields
+    }
+}
+
+impl<T: View> View for Status<T> {
+    fn spoil(&mut self, fault: &Rc<Fault>) {
+        self.write().spoil(fault);
+    }
+
+    fn member(&mut self, key: &str) -> Option<(&str, &mut dyn View)> {
+        self.write().member(key)
+    }
+
+    fn paths(path: &str, found: &mut Vec<String>) {
+        T::paths(path, found);
+    }
+}
+
+/// A list, of which the first `LIMIT` entries are kept. An absent list is an empty one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct List<T, const LIMIT: usize> {
+    entries: Vec<T>,
+    fault: Option<Rc<Fault>>,
+}
+
+impl<T, const LIMIT: usize> List<T, LIMIT> {
+    /// The whole list.
+    pub fn get(&self) -> Known<&[T]> {
+        match &self.fault {
+            Some(fault) => Err(Unverified::unreadable(fault)),
+            None => Ok(&self.entries),
+        }
+    }
+
+    /// As much of the list as could be read.
+    pub fn readable(&self) -> &[T] {
+        &self.entries
+    }
+
+    /// The first entry that matches, with its index. Only a miss needs the whole list to be readable.
+    pub fn find(&self, matches: impl Fn(&T) -> Known<bool>) -> Known<Option<(usize, &T)>> {
+        let mut doubt = None;
+        for (index, entry) in self.entries.iter().enumerate() {
+            match matches(entry) {
+                Ok(true) => return Ok(Some((index, entry))),
+                Ok(false) => {}
+                Err(unverified) => doubt = doubt.or(Some(unverified)),
+            }
+        }
+        self.get()?;
+        doubt.map_or(Ok(None), Err)
+    }
+}
+
+impl<T: View + Default, const LIMIT: usize> View for List<T, LIMIT> {
+    fn accept(&mut self, token: Token) -> Result<(), &'static str> {
+        match token {
+            Token::List => Ok(()),
+            _ => Err("a list"),
+        }
+    }
+
+    fn spoil(&mut self, fault: &Rc<Fault>) {
+        self.fault = Some(fault.clone());
+    }
+
+    fn entry(&mut self) -> Option<&mut dyn View> {
+        (self.entries.len() < LIMIT).then(|| self.entries.push_mut(T::default()) as &mut dyn View)
+    }
+
+    fn paths(path: &str, found: &mut Vec<String>) {
+        T::paths(path, found);
+    }
+}
+
+/// All annotations are kept, because the settings that name the skip annotation come after them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Annotations {
+    entries: Vec<(Box<str>, Text)>,
+    missing: Text,
+}
+
+impl Annotations {
+    pub fn get(&self, key: &str) -> &Text {
+        let entry = self.entries.iter().find(|(name, _)| **name == *key);
+        entry.map_or(&self.missing, |(_, value)| value)
+    }
+
+    /// Whether the key is there for certain, with a value of any type.
+    pub fn has(&self, key: &str) -> bool {
+        self.missing.is_absent() && !self.get(key).is_absent()
+    }
+}
+
+impl View for Annotations {
+    fn spoil(&mut self, fault: &Rc<Fault>) {
+        self.missing.spoil(fault);
+    }
+
+    fn member(&mut self, key: &str) -> Option<(&str, &mut dyn View)> {
+        // A copy of the whole object, which is costly to unescape.
+        if key == "kubectl.kubernetes.io/last-applied-configuration" {
+            return None;
+        }
+        let (key, value) = self.entries.push_mut((key.into(), Text::Absent));
+        Some((key, value))
+    }
+}
