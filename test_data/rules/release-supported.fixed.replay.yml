@@ -1,0 +1,39 @@
+- type: Exchange
+  request: |
+    !KubernetesGetResource
+    api_version: "v1"
+    disable_cache: false
+    field_masks: null
+    kind: "ConfigMap"
+    name: "supported-versions"
+    namespace: "hypershift"
+  response:
+    type: Success
+    payload: |
+      {"apiVersion":"v1","data":{"supported-versions":"{\"versions\": [\"4.20\", \"4.19\", \"4.18\", \"4.17\", \"4.16\", \"4.15\", \"4.14\"]}"},"kind":"ConfigMap","metadata":{"name":"supported-versions","namespace":"hypershift"}}
+- type: Exchange
+  request: |
+    !KubernetesGetResource
+    api_version: "hypershift.openshift.io/v1beta1"
+    disable_cache: true
+    field_masks: null
+    kind: "NodePool"
+    name: "cluster-lifecycle-policy-rbac-probe"
+    namespace: "clusters"
+  response:
+    type: Error
+    message: |
+      Cannot find hypershift.openshift.io/v1beta1/NodePool named 'cluster-lifecycle-policy-rbac-probe' inside of namespace 'Some("clusters")'
+- type: Exchange
+  request: |
+    !KubernetesListResourceNamespace
+    api_version: "hypershift.openshift.io/v1beta1"
+    field_masks: ["spec.arch","spec.clusterName","spec.release.image","status.nodesInfo.nodeVersions.kubeletVersion","status.version"]
+    field_selector: null
+    kind: "NodePool"
+    label_selector: null
+    namespace: "clusters"
+  response:
+    type: Success
+    payload: |
+      {"apiVersion":"hypershift.openshift.io/v1beta1","items":[],"kind":"NodePoolList","metadata":{}}

@@ -1,0 +1,42 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use testbed::{demo, generated};
+
+/// The programs behind the Makefile's development targets.
+#[derive(Parser)]
+enum Task {
+    /// Run the module on each rule's example, or on a request of your own
+    Demo {
+        /// An AdmissionReview
+        #[arg(long)]
+        request: Option<PathBuf>,
+        /// The policy's settings
+        #[arg(long, requires = "request")]
+        settings: Option<PathBuf>,
+        /// The objects that lookups find
+        #[arg(long, requires = "request")]
+        objects: Option<PathBuf>,
+    },
+    /// Write the rules' reference pages and the fixtures of e2e.bats
+    Generate,
+}
+
+fn main() -> ExitCode {
+    let out = &mut std::io::stdout();
+    let result = match Task::parse() {
+        Task::Demo { request: None, .. } => demo::examples(out),
+        Task::Demo { request: Some(request), settings, objects } => {
+            demo::own_request(out, &request, settings.as_deref(), objects.as_deref())
+        }
+        Task::Generate => generated::write(),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Finds and runs other programs.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::files::in_project;
+
+/// Runs a command to its end, and gives its standard output.
+pub fn run(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+pub fn make(target: &str) -> Command {
+    let mut command = Command::new("make");
+    // The flags of an outer make would name a job server that this one cannot reach.
+    command.env_remove("MAKEFLAGS").current_dir(in_project("")).args(["--silent", target]);
+    command
+}
+
+/// Takes each program from the variable of its name, such as `KUBE_APISERVER`, or else from PATH.
+/// The error names all that are missing.
+pub fn find<const N: usize>(names: [&str; N]) -> Result<[PathBuf; N]> {
+    let mut missing = Vec::new();
+    let found = names.map(|name| {
+        let variable = name.to_uppercase().replace('-', "_");
+        let chosen = std::env::var_os(&variable).filter(|path| !path.is_empty());
+        which::which(chosen.unwrap_or(name.into())).unwrap_or_else(|_| {
+            missing.push(format!("{name} (set {variable})"));
+            PathBuf::new()
+        })
+    });
+    ensure!(missing.is_empty(), "not on PATH: {}", missing.join(", "));
+    Ok(found)
+}

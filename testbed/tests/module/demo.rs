@@ -1,0 +1,52 @@
+//! `make demo`.
+
+use std::fs;
+
+use cluster_lifecycle_engine::rules::RULES;
+use testbed::demo;
+use testbed::files::in_project;
+
+/// What the demo prints for a pool that is ahead of `prod`, with this settings file and objects file.
+fn own_request(request: Option<&str>, settings: &str, objects: &[u8]) -> Result<String, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, content: &[u8]| {
+        fs::write(folder.path().join(name), content).unwrap();
+        folder.path().join(name)
+    };
+    let example = || in_project("test_data/rules/pool-version-skew.bad.json");
+    let request = request.map_or_else(example, |text| write("review.json", text.as_bytes()));
+    let (settings, objects) = (write("settings.yaml", settings.as_bytes()), write("objects.yaml", objects));
+    let mut out = Vec::new();
+    demo::own_request(&mut out, &request, Some(&settings), Some(&objects))
+        .map_err(|error| format!("{error:#}"))?;
+    Ok(String::from_utf8(out).unwrap())
+}
+
+#[test]
+fn every_rule_speaks() {
+    let mut out = Vec::new();
+    demo::examples(&mut out).unwrap();
+    let out = String::from_utf8(out).unwrap();
+    assert!(RULES.iter().all(|rule| out.contains(&format!("[{}] ", rule.id))), "{out}");
+}
+
+#[test]
+fn lookups_are_answered_from_the_objects_file_in_any_encoding() {
+    let cluster = fs::read_to_string(in_project("testbed/cases/objects/hostedcluster.yaml")).unwrap();
+    let out = own_request(None, "", cluster.as_bytes()).unwrap();
+    assert!(out.contains("denied the request: [pool-version-skew] "), "{out}");
+    let utf16: Vec<_> = format!("\u{feff}{cluster}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(own_request(None, "", &utf16).unwrap(), out);
+}
+
+#[test]
+fn a_bad_file_is_named_with_the_cause() {
+    for (error, expected) in [
+        (own_request(Some("{"), "", b""), "review.json is not valid YAML or JSON: "),
+        (own_request(Some("kind: NodePool"), "", b""), "review.json is not an AdmissionReview"),
+        (own_request(None, "rules: 7", b""), "settings.yaml: rules takes a map"),
+        (own_request(None, "", b"just text"), "objects.yaml: object 1 has no apiVersion"),
+    ] {
+        assert!(error.as_ref().unwrap_err().contains(expected), "{error:?}");
+    }
+}
