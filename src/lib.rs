@@ -10,8 +10,8 @@ use cluster_lifecycle_engine::admission::admit;
 use cluster_lifecycle_engine::response::Response;
 use cluster_lifecycle_engine::settings::Settings;
 use kubewarden_policy_sdk::protocol_version_guest;
-use kubewarden_policy_sdk::response::ValidationResponse;
 use kubewarden_policy_sdk::settings::SettingsValidationResponse;
+use serde::{Serialize, Serializer};
 use wapc_guest::{CallResult, register_function};
 
 /// Not 409 or 422: GitOps tools that force changes take those as a cue to delete and re-create the object.
@@ -25,19 +25,29 @@ pub extern "C" fn wapc_init() {
     register_function("protocol_version", protocol_version_guest);
 }
 
+/// The SDK's `ValidationResponse`, without the `Value` and the `HashMap` that it would add to the module.
+#[derive(Serialize)]
+struct Verdict {
+    accepted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<u16>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
+    audit_annotations: Vec<(&'static str, String)>,
+}
+
+fn as_map<S: Serializer>(pairs: &[(&str, String)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+}
+
 fn validate(payload: &[u8]) -> CallResult {
     let Response { accepted, message, warnings, audit_annotations } =
         admit(payload, &host::Host, SystemTime::now());
-    let audit_annotations = (!audit_annotations.is_empty())
-        .then(|| audit_annotations.into_iter().map(|(key, rules)| (key.to_owned(), rules)).collect());
-    Ok(serde_json::to_vec(&ValidationResponse {
-        accepted,
-        message,
-        code: (!accepted).then_some(DENIAL_CODE),
-        mutated_object: None,
-        audit_annotations,
-        warnings: (!warnings.is_empty()).then_some(warnings),
-    })?)
+    let code = (!accepted).then_some(DENIAL_CODE);
+    Ok(serde_json::to_vec(&Verdict { accepted, message, code, warnings, audit_annotations })?)
 }
 
 /// The SDK's own function would turn bad settings into a guest error that quotes them all.

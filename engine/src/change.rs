@@ -105,7 +105,7 @@ impl<'a> Change<'a> {
     /// Like [`hosted_cluster`](Self::hosted_cluster), for rules to which a missing cluster means a pass.
     pub fn hosted_cluster_if_any(&self, pool: &NodePool) -> Known<Option<&HostedCluster>> {
         match self.hosted_cluster(pool) {
-            Err(Unverified { cause: Cause::MissingCluster, .. }) => Ok(None),
+            Err(why) if why.cause == Cause::MissingCluster => Ok(None),
             other => other.map(Some),
         }
     }

@@ -1,5 +1,8 @@
 //! What rules report. Text in here is raw: only `response` escapes and shortens it.
 
+use std::ops::Deref;
+use std::rc::Rc;
+
 use crate::view::Fault;
 
 /// Something a rule needs, or the reason why it cannot have it.
@@ -25,9 +28,20 @@ impl Finding {
     }
 }
 
-/// Why a rule, or a part of one, could not be checked.
+/// Why a rule, or a part of one, could not be checked. It is shared, since many rules pass it on.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Unverified {
+pub struct Unverified(Rc<Why>);
+
+impl Deref for Unverified {
+    type Target = Why;
+
+    fn deref(&self) -> &Why {
+        &self.0
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Why {
     pub cause: Cause,
     pub reason: String,
     /// A list that ends the reason. It may be cut short.
@@ -48,16 +62,18 @@ pub enum Cause {
 }
 
 impl Unverified {
+    #[cold]
     pub fn new(cause: Cause, reason: impl Into<String>) -> Self {
-        Self { cause, reason: reason.into(), items: Vec::new() }
+        Self(Rc::new(Why { cause, reason: reason.into(), items: Vec::new() }))
     }
 
+    #[cold]
     pub fn unreadable(fault: &Fault) -> Self {
         Self::new(Cause::Unreadable(fault.path().to_owned()), fault.to_string())
     }
 
-    pub fn listing(self, items: Vec<String>) -> Self {
-        Self { items, ..self }
+    pub fn listing(reason: impl Into<String>, items: Vec<String>) -> Self {
+        Self(Rc::new(Why { cause: Cause::Other, reason: reason.into(), items }))
     }
 
     pub fn is_unreadable(&self) -> bool {

@@ -89,7 +89,7 @@ impl<'a> Waivers<'a> {
             Err(why) => {
                 return (
                     Vec::new(),
-                    vec![mistake(why.reason, "write the rule IDs as text, separated by commas")],
+                    vec![mistake(why.reason.clone(), "write the rule IDs as text, separated by commas")],
                 );
             }
         };
@@ -183,7 +183,7 @@ impl<'a> Waivers<'a> {
         let key = &*self.settings.until_annotation;
         let rewrite = "write a date such as 2030-01-31, or an RFC 3339 time";
         let (problem, remedy) = match self.annotation(key).get().transpose()? {
-            Err(why) => (why.reason, rewrite),
+            Err(why) => (why.reason.clone(), rewrite),
             Ok(text) => match parse_expiry(text) {
                 None => (format!("\"{text}\" is not a date or a time"), rewrite),
                 Some(expiry) if DateTime::<chrono::Utc>::from(now) <= expiry => return None,

@@ -5,6 +5,7 @@ pub mod demo;
 pub mod examples;
 pub mod files;
 pub mod generated;
+pub mod hostile;
 pub mod objects;
 pub mod programs;
 pub mod wapc;

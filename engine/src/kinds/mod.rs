@@ -15,7 +15,7 @@ pub use rosa::*;
 use crate::view::{self, List, View};
 
 /// A list that the CRDs, or sense, keep to a handful of entries. Rules may compare them in pairs.
-pub type ShortList<T> = List<T, 256>;
+pub type ShortList<T> = List<T, 128>;
 /// A list that grows with time or with an organisation, such as a cluster's history.
 pub type LongList<T> = List<T, 2_000>;
 

@@ -1,5 +1,5 @@
 use super::{Metadata, ShortList};
-use crate::view::{Optional, Text, view};
+use crate::view::{List, Optional, Text, view};
 
 view! {
     pub struct NutanixCluster { "metadata" => metadata: Metadata, "spec" => spec: NutanixClusterSpec }
@@ -18,7 +18,7 @@ view! {
 
     pub struct ClusterSpec { "topology" => topology: Topology }
 
-    pub struct Topology { "variables" => variables: ShortList<Variable> }
+    pub struct Topology { "variables" => variables: List<Variable, 256> }
 
     /// Each variable is read as if it were `clusterConfig`, since its name may follow its value.
     pub struct Variable { "name" => name: Text, "value" => value: ClusterConfig }

@@ -170,7 +170,7 @@ fn check_cluster(change: &Change, cluster: &HostedCluster, report: &mut Report) 
     }
     if !unknown.is_empty() {
         let reason = format!("cannot tell whether the kubelets of these NodePools reach {minimum}");
-        report.unverified(Unverified::new(Cause::Other, reason).listing(unknown));
+        report.unverified(Unverified::listing(reason, unknown));
     }
     Ok(())
 }

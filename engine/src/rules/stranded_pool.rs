@@ -116,9 +116,7 @@ fn check(change: &Change, report: &mut Report) -> Known<()> {
         }
     }
     if !unknown.is_empty() {
-        report.unverified(
-            Unverified::new(Cause::Other, "cannot tell the version of these pools").listing(unknown),
-        );
+        report.unverified(Unverified::listing("cannot tell the version of these pools", unknown));
     }
     if !behind.is_empty() && is_judged? {
         let problem = format!("{cluster} leaves these pools too far behind");

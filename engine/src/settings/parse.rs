@@ -191,7 +191,10 @@ impl<'a> Entry<'a> {
         match self.value {
             Value::Array(_) => format!("{path} takes {takes}, not a list"),
             Value::Object(_) => format!("{path} takes {takes}, not a map"),
-            scalar => format!("{path} takes {takes}, not {scalar}"),
+            Value::String(text) => format!("{path} takes {takes}, not \"{text}\""),
+            Value::Number(number) => format!("{path} takes {takes}, not {number}"),
+            Value::Bool(flag) => format!("{path} takes {takes}, not {flag}"),
+            Value::Null => format!("{path} takes {takes}, not null"),
         }
     }
 

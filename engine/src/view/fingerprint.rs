@@ -7,17 +7,22 @@ use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
+use super::fault::Allowance;
+
 #[derive(Clone, Copy)]
-pub(super) struct Fingerprint {
+pub(super) struct Fingerprint<'a> {
+    allowance: &'a Allowance,
     levels_left: u8,
 }
 
-impl Fingerprint {
-    /// Stops well short of serde_json's recursion limit, which would fail the whole read.
-    pub const NEW: Self = Self { levels_left: 32 };
+impl<'a> Fingerprint<'a> {
+    pub fn new(allowance: &'a Allowance) -> Self {
+        // Well short of serde_json's recursion limit, which would fail the whole read.
+        Self { allowance, levels_left: 32 }
+    }
 
     fn deeper(self) -> Self {
-        Self { levels_left: self.levels_left.saturating_sub(1) }
+        Self { levels_left: self.levels_left.saturating_sub(1), ..self }
     }
 }
 
@@ -25,18 +30,19 @@ fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
-impl<'de> DeserializeSeed<'de> for Fingerprint {
+impl<'de> DeserializeSeed<'de> for Fingerprint<'_> {
     type Value = u64;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<u64, D::Error> {
-        match self.levels_left {
-            0 => IgnoredAny::deserialize(deserializer).map(|_| 0),
-            _ => deserializer.deserialize_any(self),
+        if self.levels_left > 0 && self.allowance.take_value() {
+            deserializer.deserialize_any(self)
+        } else {
+            IgnoredAny::deserialize(deserializer).map(|_| 0)
         }
     }
 }
 
-impl<'de> Visitor<'de> for Fingerprint {
+impl<'de> Visitor<'de> for Fingerprint<'_> {
     type Value = u64;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -71,6 +77,9 @@ impl<'de> Visitor<'de> for Fingerprint {
         let mut print = hash('[');
         while let Some(entry) = list.next_element_seed(self.deeper())? {
             print = hash((print, entry));
+            if self.allowance.is_spent() {
+                return IgnoredAny.visit_seq(list).map(|_| print);
+            }
         }
         Ok(print)
     }

@@ -3,12 +3,14 @@
 //! A view names only the fields that rules read. Each is absent, unreadable or present, so a value
 //! of the wrong type spoils the rules that read it and no others.
 
+mod fault;
 mod fields;
 mod fingerprint;
 mod reader;
 
+pub use fault::Fault;
 pub use fields::{Annotations, Field, Flag, List, Opaque, Optional, Status, Text};
-pub use reader::{Fault, read};
+pub use reader::read;
 
 use std::rc::Rc;
 

@@ -1,53 +1,13 @@
 //! Fills a view from any serde deserializer. Only bad syntax makes it fail.
 
-use std::cell::Cell;
 use std::fmt::{self, Write};
 use std::rc::Rc;
 
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
+use super::fault::{Allowance, Fault, Problem};
 use super::fingerprint::Fingerprint;
 use super::{Token, View};
-
-/// Spelling out a path costs more than reading a value, so a flood of faults goes without.
-const FAULTS_WITH_A_PATH: u32 = 2_000;
-
-/// Why a field cannot be read.
-#[derive(Debug)]
-pub struct Fault {
-    path: String,
-    problem: Problem,
-    fingerprint: u64,
-}
-
-#[derive(Debug)]
-enum Problem {
-    WrongType { found: &'static str, expected: &'static str },
-    TooLong { limit: usize },
-}
-
-impl Fault {
-    pub fn path(&self) -> &str {
-        &self.path
-    }
-}
-
-/// Faults are equal when their values are, so an update that leaves a bad field alone changes nothing.
-impl PartialEq for Fault {
-    fn eq(&self, other: &Self) -> bool {
-        self.fingerprint == other.fingerprint
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let path = if self.path.is_empty() { "a field" } else { &self.path };
-        match self.problem {
-            Problem::WrongType { found, expected } => write!(f, "{path} is {found}, not {expected}"),
-            Problem::TooLong { limit } => write!(f, "{path} is past the limit of {limit} entries"),
-        }
-    }
-}
 
 /// Reads one value into `view`. The paths of its faults start with `root`.
 pub fn read<'de, D: Deserializer<'de>>(
@@ -55,8 +15,7 @@ pub fn read<'de, D: Deserializer<'de>>(
     root: &str,
     deserializer: D,
 ) -> Result<(), D::Error> {
-    let paths_left = &Cell::new(FAULTS_WITH_A_PATH);
-    let place = &Place { parent: None, step: Step::Key(root), paths_left };
+    let place = &Place { parent: None, step: Step::Key(root), allowance: &Allowance::new() };
     Reader { view, place }.deserialize(deserializer)
 }
 
@@ -70,12 +29,12 @@ enum Step<'a> {
 struct Place<'a> {
     parent: Option<&'a Place<'a>>,
     step: Step<'a>,
-    paths_left: &'a Cell<u32>,
+    allowance: &'a Allowance,
 }
 
 impl<'a> Place<'a> {
     fn child(&'a self, step: Step<'a>) -> Place<'a> {
-        Place { parent: Some(self), step, paths_left: self.paths_left }
+        Place { parent: Some(self), step, allowance: self.allowance }
     }
 
     fn write(&self, path: &mut String) {
@@ -97,12 +56,27 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn spoil(self, problem: Problem, fingerprint: u64) {
-        let mut path = String::new();
-        if let Some(left) = self.place.paths_left.get().checked_sub(1) {
-            self.place.paths_left.set(left);
-            self.place.write(&mut path);
+    /// `consume` reads what is left of the value.
+    fn spoil<E>(
+        self,
+        problem: Problem,
+        consume: impl FnOnce(Fingerprint) -> Result<u64, E>,
+    ) -> Result<(), E> {
+        let allowance = self.place.allowance;
+        let is_described = allowance.take_fault();
+        let fingerprint = Some(consume(Fingerprint::new(allowance))?).filter(|_| !allowance.is_spent());
+        if is_described {
+            self.describe(problem, fingerprint);
+        } else {
+            self.view.spoil(allowance.flood());
         }
+        Ok(())
+    }
+
+    #[cold]
+    fn describe(self, problem: Problem, fingerprint: Option<u64>) {
+        let mut path = String::new();
+        self.place.write(&mut path);
         self.view.spoil(&Rc::new(Fault { path, problem, fingerprint }));
     }
 
@@ -110,12 +84,12 @@ impl Reader<'_> {
         self,
         token: Token,
         found: &'static str,
-        fingerprint: impl FnOnce(Fingerprint) -> Result<u64, E>,
+        consume: impl FnOnce(Fingerprint) -> Result<u64, E>,
     ) -> Result<(), E> {
-        if let Err(expected) = self.view.accept(token) {
-            self.spoil(Problem::WrongType { found, expected }, fingerprint(Fingerprint::NEW)?);
+        match self.view.accept(token) {
+            Ok(()) => Ok(()),
+            Err(expected) => self.spoil(Problem::WrongType { found, expected }, consume),
         }
-        Ok(())
     }
 }
 
@@ -161,7 +135,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         if let Err(expected) = self.view.accept(Token::Object) {
             let problem = Problem::WrongType { found: "an object", expected };
-            return Fingerprint::NEW.visit_map(map).map(|print| self.spoil(problem, print));
+            return self.spoil(problem, |print| print.visit_map(map));
         }
         while let Some(member) = map.next_key_seed(Key(self.view))? {
             match member {
@@ -177,7 +151,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         if let Err(expected) = self.view.accept(Token::List) {
             let problem = Problem::WrongType { found: "a list", expected };
-            return Fingerprint::NEW.visit_seq(list).map(|print| self.spoil(problem, print));
+            return self.spoil(problem, |print| print.visit_seq(list));
         }
         for index in 0..usize::MAX {
             let place = &self.place.child(Step::Index(index));
@@ -185,9 +159,8 @@ impl<'de> Visitor<'de> for Reader<'_> {
                 None => break,
                 Some(Fit::Kept) => {}
                 Some(Fit::PastLimit { fingerprint }) => {
-                    let rest = Fingerprint::NEW.visit_seq(list)?;
-                    self.spoil(Problem::TooLong { limit: index }, fingerprint ^ rest);
-                    break;
+                    let problem = Problem::TooLong { limit: index };
+                    return self.spoil(problem, |print| Ok(print.visit_seq(list)? ^ fingerprint));
                 }
             }
         }
@@ -237,7 +210,9 @@ impl<'de> DeserializeSeed<'de> for Entry<'_> {
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Fit, D::Error> {
         Ok(match self.list.entry() {
             Some(view) => Reader { view, place: self.place }.deserialize(deserializer).map(|()| Fit::Kept)?,
-            None => Fit::PastLimit { fingerprint: Fingerprint::NEW.deserialize(deserializer)? },
+            None => Fit::PastLimit {
+                fingerprint: Fingerprint::new(self.place.allowance).deserialize(deserializer)?,
+            },
         })
     }
 }
@@ -289,6 +264,15 @@ mod tests {
         assert_ne!(with("4.18"), with("4.19"));
         assert_ne!(with("[0]"), with("[0, 0]"));
         assert_ne!(read(r#"{"list": [{}, {}, 1, 2]}"#), read(r#"{"list": [{}, {}, 1, 3]}"#));
+    }
+
+    #[test]
+    fn a_flood_of_bad_values_names_its_limit_and_counts_as_unchanged() {
+        let flood = format!(r#"{{"inner": {{"a": {:?}, "b": 1}}}}"#, vec![0; 300_000]);
+        let inner = read(&flood).inner;
+        assert_eq!(inner.a.get().unwrap_err().reason, "inner.a is a list, not text");
+        assert!(inner.b.get().unwrap_err().reason.contains("past the limit of 1000 unreadable fields"));
+        assert_eq!(inner.b, read(r#"{"inner": {"b": 1}}"#).inner.b);
     }
 
     #[test]

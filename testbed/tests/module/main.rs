@@ -2,4 +2,7 @@
 
 mod demo;
 mod documentation;
+mod limits;
+mod properties;
 mod protocol;
+mod strategies;
