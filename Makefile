@@ -1,5 +1,6 @@
 KWCTL ?= kwctl
-export KWCTL
+DIST ?= dist
+export KWCTL DIST
 
 WASM_TARGET := wasm32-wasip1
 WASM_DIR := $(or $(CARGO_TARGET_DIR),target)/$(WASM_TARGET)
@@ -7,14 +8,14 @@ WASM_DIR := $(or $(CARGO_TARGET_DIR),target)/$(WASM_TARGET)
 BUILD_WASM := RUSTFLAGS='--remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo' \
 	cargo build --locked --target $(WASM_TARGET)
 TESTBED := cargo run --quiet --locked --package testbed --
-# cargo fmt does not follow the modules that the catalogue's macro declares.
-RULE_SOURCES := $(wildcard engine/src/rules/*.rs)
+# cargo fmt does not follow the modules that the catalogue's macro declares, or enter fuzz/.
+OTHER_SOURCES := $(wildcard engine/src/rules/*.rs fuzz/fuzz_targets/*.rs)
 
 # Runs $(2) if every program in $(1) is there, and otherwise says which is not.
 if_present = @for program in $(1); do command -v "$$program" >/dev/null \
 	|| { echo "SKIPPED $(2): $$program is not installed"; exit 0; }; done; echo "$(2)"; $(2)
 
-.PHONY: wasm-target demo generate fmt lint test e2e-tests clean
+.PHONY: wasm-target demo generate fmt lint test e2e-tests cluster-test bench push manifests oci-ref clean
 
 # Cargo knows when the module is out of date, so it is always asked.
 policy.wasm: wasm-target
@@ -24,6 +25,13 @@ policy.wasm: wasm-target
 
 annotated-policy.wasm: policy.wasm metadata.yml README.md
 	"$$KWCTL" annotate --metadata-path metadata.yml --usage-path README.md --output-path $@ $<
+
+artifacthub-pkg.yml: metadata.yml questions-ui.yml
+	"$$KWCTL" scaffold artifacthub --metadata-path metadata.yml --questions-path questions-ui.yml --output $@
+
+empty-policy.wasm: wasm-target
+	$(BUILD_WASM) --profile baseline --package empty-policy
+	@cp $(WASM_DIR)/baseline/empty_policy.wasm $@
 
 wasm-target:
 	@test -d "$$(rustc --print target-libdir --target $(WASM_TARGET))" || rustup target add $(WASM_TARGET)
@@ -38,12 +46,15 @@ generate:
 
 fmt:
 	cargo fmt --all
-	rustfmt $(RULE_SOURCES)
+	rustfmt $(OTHER_SOURCES)
 
 lint: wasm-target
 	cargo fmt --all --check
-	rustfmt --check $(RULE_SOURCES)
+	rustfmt --check $(OTHER_SOURCES)
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
+	cargo clippy --locked --manifest-path fuzz/Cargo.toml -- --deny warnings
+	$(call if_present,actionlint,actionlint)
+	$(call if_present,opa,opa check --strict bench/rego && opa fmt --fail --list bench/rego)
 	$(call if_present,shellcheck,shellcheck .ci/run e2e.bats)
 
 test: policy.wasm
@@ -53,6 +64,27 @@ test: policy.wasm
 e2e-tests: annotated-policy.wasm
 	bats e2e.bats
 
+cluster-test:
+	$(TESTBED) cluster-test $(if $(CRDS),--crds "$$CRDS")
+
+bench:
+	$(TESTBED) bench
+
+# SOURCES names a kwctl sources file, for a registry with its own CA or with no TLS.
+push: oci-ref annotated-policy.wasm
+	"$$KWCTL" push $(if $(SOURCES),--sources-path "$$SOURCES") annotated-policy.wasm "registry://$${OCI_REF#registry://}"
+
+manifests: oci-ref
+	@mkdir -p "$$DIST"
+	@for file in deploy/*.yaml; do \
+		sed "s|^  module: .*|  module: registry://$${OCI_REF#registry://}|" "$$file" >"$$DIST/$${file#deploy/}" || exit; \
+		echo "$$DIST/$${file#deploy/}"; \
+	done
+
+oci-ref:
+	@case "$$OCI_REF" in *[!A-Za-z0-9._:/@-]*) false;; ?*/?*) ;; *) false;; esac \
+		|| { echo 'Set OCI_REF to a reference such as registry.example.com/cluster-lifecycle-policy:TAG' >&2; exit 2; }
+
 clean:
 	cargo clean
-	rm -rf policy.wasm annotated-policy.wasm dist
+	rm -rf policy.wasm annotated-policy.wasm empty-policy.wasm dist fuzz/target

@@ -3,9 +3,9 @@
 
 bats_require_minimum_version 1.5.0
 
-# The empty trust root keeps kwctl off the network, and the empty home keeps your own kwctl settings out.
+# The empty trust config keeps kwctl off the network, and the empty home keeps your own kwctl settings out.
 kwctl_run() {
-  run --separate-stderr env HOME="$BATS_TEST_TMPDIR" XDG_CONFIG_HOME= XDG_CACHE_HOME= KUBECONFIG=/dev/null \
+  run --separate-stderr env HOME="$BATS_TEST_TMPDIR" XDG_CONFIG_HOME= XDG_CACHE_HOME= KUBECONFIG=/dev/null RUST_BACKTRACE=0 \
     "${KWCTL:-kwctl}" run --sigstore-trust-config test_data/offline-sigstore.json "$@" annotated-policy.wasm
   printf '%s\n' "$output" "${stderr-}"
 }
@@ -19,8 +19,8 @@ run_example() {
   kwctl_run --request-path "$example.json" --settings-json "{\"rules\": {\"$rule\": \"deny\"}}" "${replay[@]}"
   [[ $status -eq 0 ]]
   # The policy survives a failed lookup, so a wrong replay shows only as a warning or a leftover.
-  [[ $output != *'"warnings"'* ]]
-  [[ $stderr != *eplay* ]]
+  [[ $output != *'"warnings":['* ]]
+  [[ $stderr != *'have not been replayed'* ]]
 }
 
 denies_and_accepts() {

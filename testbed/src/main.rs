@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use testbed::{demo, generated};
+use testbed::{bench, cluster, demo, generated};
 
 /// The programs behind the Makefile's development targets.
 #[derive(Parser)]
@@ -21,6 +21,14 @@ enum Task {
     },
     /// Write the rules' reference pages and the fixtures of e2e.bats
     Generate,
+    /// Test the shipped manifests against real servers on loopback
+    ClusterTest {
+        /// A folder of upstream CRDs, in place of small ones
+        #[arg(long)]
+        crds: Option<PathBuf>,
+    },
+    /// Measure the module and the checker against their targets
+    Bench,
 }
 
 fn main() -> ExitCode {
@@ -31,6 +39,8 @@ fn main() -> ExitCode {
             demo::own_request(out, &request, settings.as_deref(), objects.as_deref())
         }
         Task::Generate => generated::write(),
+        Task::ClusterTest { crds } => cluster::test(crds.as_deref()),
+        Task::Bench => bench::all(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,0 +1,177 @@
+//! Time through the real policy-server, on loopback, beside an empty policy and a peer in Rego.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use serde_json::{Map, Value, json};
+
+use super::fuel::MAY_LOOK_UP;
+use super::{Targets, heading, quantile};
+use crate::files::{in_project, read_document};
+use crate::programs::{find, run};
+use crate::servers::{ApiServer, POLICY_SERVER_ACCOUNT, Server, Workspace, wait_until};
+
+const ROUNDS: usize = 7;
+const REQUESTS_A_ROUND: usize = 500;
+const TIME_LIMIT: Duration = Duration::from_secs(300);
+
+pub fn through_policy_server(requests: &[(String, Value)], targets: &mut Targets) -> Result<()> {
+    let Some([policy_server, kwctl]) =
+        or_skip("time through policy-server", find(["policy-server", "kwctl"]))
+    else {
+        return Ok(());
+    };
+    let workspace = Workspace::new()?;
+    let mut modules = vec![
+        ("ours", in_project("policy.wasm"), "kubewarden-wapc"),
+        ("empty", in_project("empty-policy.wasm"), "kubewarden-wapc"),
+    ];
+    if let Some([opa, tar]) = or_skip("the Rego peer", find(["opa", "tar"])) {
+        run(workspace
+            .command(&opa)
+            .args(["build", "--target=wasm", "--entrypoint=peer/main"])
+            .arg(in_project("bench/rego")))?;
+        run(workspace.command(&tar).args(["-xzf", "bundle.tar.gz"]))?;
+        modules.push(("rego", workspace.path("policy.wasm"), "opa"));
+    }
+    let entry = |(name, module, mode): &(&str, PathBuf, &str)| {
+        Ok((name.to_string(), annotated(name, module, mode, &kwctl, &workspace)?))
+    };
+    let policies = modules.iter().map(entry).collect::<Result<Map<_, _>>>()?;
+
+    let api_server = or_skip("requests with a lookup", find(ApiServer::PROGRAMS))
+        .map(|programs| open_api_server(&programs, &workspace))
+        .transpose()?;
+    let mut command = workspace.command(&policy_server);
+    match &api_server {
+        Some(api_server) => command.env("KUBECONFIG", &api_server.policy_server_config),
+        None => command.arg("--ignore-kubernetes-connection-failure"),
+    };
+    let server = Server::policy_server(command, &policies.into(), &workspace)?;
+    let agent = ureq::Agent::config_builder()
+        .proxy(None)
+        .timeout_global(Some(Duration::from_secs(10)))
+        .build()
+        .into();
+    let client = Client { agent, port: server.port, deadline: Instant::now() + TIME_LIMIT };
+
+    heading("Time through policy-server", &["Request", "Policy", "Median, µs", "99th percentile, µs"]);
+    let names: Vec<_> = modules.iter().map(|(name, ..)| *name).collect();
+    for (name, request) in requests {
+        let looks_up = MAY_LOOK_UP.contains(&name.as_str());
+        if looks_up && api_server.is_none() {
+            continue;
+        }
+        let timings = client.time(&names, request)?;
+        for (policy, [median, tail]) in names.iter().zip(&timings) {
+            println!("| {name} | {policy} | {median} | {tail} |");
+        }
+        let is_no_slower =
+            timings[0].iter().zip(&timings[1]).all(|(ours, empty)| ours.is_within_noise_of(empty));
+        targets.check(
+            looks_up || is_no_slower,
+            format!("{name}: no slower than the empty policy, within noise"),
+        );
+    }
+    Ok(())
+}
+
+fn or_skip<T>(what: &str, programs: Result<T>) -> Option<T> {
+    programs.map_err(|missing| println!("\nSKIPPED {what}: {missing}")).ok()
+}
+
+/// policy-server takes only annotated modules. This gives the module's entry in its configuration.
+fn annotated(name: &str, module: &Path, mode: &str, kwctl: &Path, workspace: &Workspace) -> Result<Value> {
+    let mut metadata = read_document(&in_project("metadata.yml"))?;
+    metadata["executionMode"] = json!(mode);
+    let output = workspace.path(&format!("{name}.wasm"));
+    let mut annotate = workspace.command(kwctl);
+    annotate.args(["annotate", "--metadata-path"]).arg(workspace.write("metadata.yml", &metadata)?);
+    run(annotate.arg("--output-path").arg(&output).arg(module))?;
+    // A Rego policy is sent every object of each kind that it is granted.
+    let grants = if name == "ours" { metadata["contextAwareResources"].take() } else { json!([]) };
+    Ok(
+        json!({"module": format!("file://{}", output.display()), "contextAwareResources": grants, "hostCapabilities": ["*"]}),
+    )
+}
+
+fn open_api_server(programs: &[PathBuf; 3], workspace: &Workspace) -> Result<ApiServer> {
+    let api_server = ApiServer::start(programs, workspace)?;
+    let kubectl = &api_server.kubectl;
+    kubectl.install_crds(None)?;
+    kubectl.create_namespace("clusters")?;
+    kubectl.run(&["apply", "-f", &in_project("deploy/rosa.yaml").to_string_lossy()], &[])?;
+    wait_until("the RBAC counts", || kubectl.may(POLICY_SERVER_ACCOUNT, &["list", "rosamachinepools"]))?;
+    Ok(api_server)
+}
+
+struct Client {
+    agent: ureq::Agent,
+    port: u16,
+    deadline: Instant,
+}
+
+impl Client {
+    /// Each policy's median and 99th percentile. They take turns request by request, so noise falls on all alike.
+    fn time(&self, policies: &[&str], request: &Value) -> Result<Vec<[Rounds; 2]>> {
+        let body =
+            json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request})
+                .to_string();
+        let mut allowed = Vec::new();
+        for policy in policies {
+            let answer = serde_json::from_str::<Value>(&self.send(policy, &body)?)?["response"].take();
+            ensure!(
+                answer["status"]["code"] != 500 && answer["warnings"].is_null(),
+                "{policy} answered {answer}"
+            );
+            allowed.push(answer["allowed"] == true);
+        }
+        ensure!(allowed.get(2).is_none_or(|peer| *peer == allowed[0]), "the peer gives another verdict");
+
+        let mut timings: Vec<[Rounds; 2]> = policies.iter().map(|_| Default::default()).collect();
+        for _ in 0..ROUNDS {
+            let mut samples = vec![Vec::new(); policies.len()];
+            for turn in 0..REQUESTS_A_ROUND {
+                // Every order in turn, since a policy runs on what the one before left in the caches.
+                let mut order: Vec<_> =
+                    (0..policies.len()).map(|offset| (turn / 2 + offset) % policies.len()).collect();
+                order[1..].rotate_left(turn % 2);
+                for index in order {
+                    let start = Instant::now();
+                    self.send(policies[index], &body)?;
+                    samples[index].push(start.elapsed().as_secs_f64() * 1e6);
+                }
+            }
+            for ([median, tail], samples) in timings.iter_mut().zip(samples) {
+                median.0.push(quantile(&samples, 0.5));
+                tail.0.push(quantile(&samples, 0.99));
+            }
+        }
+        Ok(timings)
+    }
+
+    fn send(&self, policy: &str, body: &str) -> Result<String> {
+        ensure!(Instant::now() < self.deadline, "the load did not finish within {TIME_LIMIT:?}");
+        let post = self.agent.post(format!("http://127.0.0.1:{}/validate/{policy}", self.port));
+        Ok(post.content_type("application/json").send(body)?.body_mut().read_to_string()?)
+    }
+}
+
+/// One figure from each round.
+#[derive(Default)]
+struct Rounds(Vec<f64>);
+
+impl Rounds {
+    /// Noise is how far the other's own rounds lie apart.
+    fn is_within_noise_of(&self, other: &Self) -> bool {
+        quantile(&self.0, 0.5) <= quantile(&other.0, 0.5) + quantile(&other.0, 1.0) - quantile(&other.0, 0.0)
+    }
+}
+
+impl std::fmt::Display for Rounds {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [middle, lowest, highest] = [0.5, 0.0, 1.0].map(|share| quantile(&self.0, share));
+        write!(f, "{middle:.0} ({lowest:.0} to {highest:.0})")
+    }
+}

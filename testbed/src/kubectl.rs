@@ -1,0 +1,158 @@
+//! Runs kubectl against the test's own API server, and checks what it says.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Result, ensure};
+use cluster_lifecycle_engine::kinds::Kind;
+use serde_json::{Value, json};
+
+use crate::cases::tags;
+use crate::objects::without_status;
+
+#[derive(Clone)]
+pub struct Kubectl {
+    program: PathBuf,
+    flags: Vec<String>,
+    home: PathBuf,
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub succeeded: bool,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Kubectl {
+    pub fn new(program: &Path, config: &Path, home: &Path) -> Self {
+        Self {
+            program: program.into(),
+            flags: vec![format!("--kubeconfig={}", config.display())],
+            home: home.into(),
+        }
+    }
+
+    /// As another user, who may do all that the administrator may.
+    pub fn as_user(&self, username: &str) -> Self {
+        let impersonation = [format!("--as={username}"), "--as-group=system:masters".to_owned()];
+        Self { flags: [&self.flags[..], &impersonation].concat(), ..self.clone() }
+    }
+
+    /// The objects go to standard input.
+    pub fn attempt(&self, arguments: &[&str], objects: &[Value]) -> Result<Reply> {
+        let mut command = Command::new(&self.program);
+        command.env_clear().env("HOME", &self.home).args(arguments).args(&self.flags);
+        let mut process =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        if let Some(mut input) = process.stdin.take() {
+            objects.iter().try_for_each(|object| writeln!(input, "{object}"))?;
+        }
+        let output = process.wait_with_output()?;
+        let (stdout, stderr) = (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
+        Ok(Reply { succeeded: output.status.success(), stdout, stderr })
+    }
+
+    pub fn run(&self, arguments: &[&str], objects: &[Value]) -> Result<Reply> {
+        let reply = self.attempt(arguments, objects)?;
+        ensure!(reply.succeeded, "kubectl {} failed: {}", arguments.join(" "), reply.stderr);
+        Ok(reply)
+    }
+
+    pub fn apply(&self, objects: &[Value]) -> Result<Reply> {
+        self.attempt(&["apply", "-f", "-"], &objects.iter().cloned().map(without_status).collect::<Vec<_>>())
+    }
+
+    /// Applies each object, and then writes its status as its controller would.
+    pub fn store(&self, objects: &[Value]) -> Result<()> {
+        for object in objects {
+            self.run(&["apply", "-f", "-"], &[without_status(object.clone())])?;
+            if let Some(status) = object.get("status") {
+                let patch = json!({"status": status}).to_string();
+                self.run(
+                    &["patch", "-f", "-", "--subresource=status", "--type=merge", "-p", &patch],
+                    std::slice::from_ref(object),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn may(&self, username: &str, request: &[&str]) -> Result<bool> {
+        let reply =
+            self.attempt(&[&["auth", "can-i", "--all-namespaces", "--as", username], request].concat(), &[])?;
+        ensure!(["yes", "no"].contains(&reply.stdout.trim()), "kubectl auth can-i said {reply:?}");
+        Ok(reply.succeeded)
+    }
+
+    /// From a folder, or else small ones of our own that keep every field.
+    pub fn install_crds(&self, folder: Option<&Path>) -> Result<()> {
+        match folder {
+            Some(folder) => self.run(&["create", "-f", &folder.to_string_lossy()], &[])?,
+            None => self.run(&["create", "-f", "-"], &small_crds())?,
+        };
+        self.run(&["wait", "--for=condition=Established", "crd", "--all"], &[]).map(drop)
+    }
+
+    pub fn create_namespace(&self, name: &str) -> Result<()> {
+        self.run(&["create", "namespace", name], &[]).map(drop)
+    }
+}
+
+fn small_crds() -> Vec<Value> {
+    let crd = |group: &str, version: &str, kind: &str, plural: &str, scope: &str| {
+        let schema =
+            json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
+        let scale = json!({"specReplicasPath": ".spec.replicas", "statusReplicasPath": ".status.replicas"});
+        let subresources = json!({"status": {}, "scale": scale});
+        let version = json!({"name": version, "served": true, "storage": true, "schema": schema, "subresources": subresources});
+        json!({
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "metadata": {"name": format!("{plural}.{group}")},
+            "spec": {"group": group, "scope": scope, "names": {"kind": kind, "plural": plural}, "versions": [version]},
+        })
+    };
+    let judged = Kind::ALL
+        .iter()
+        .map(|kind| kind.names())
+        .map(|names| crd(names.group, names.version, names.kind, names.plural, "Namespaced"));
+    judged
+        .chain([crd(
+            "policies.kubewarden.io",
+            "v1",
+            "ClusterAdmissionPolicy",
+            "clusteradmissionpolicies",
+            "Cluster",
+        )])
+        .collect()
+}
+
+impl Reply {
+    fn warnings(&self) -> String {
+        self.stderr.lines().filter(|line| line.starts_with("Warning: [")).collect()
+    }
+
+    /// Accepted, with no warning from the policy.
+    pub fn passes(&self) -> Result<()> {
+        ensure!(self.succeeded && self.warnings().is_empty(), "expected a clean pass: {self:#?}");
+        Ok(())
+    }
+
+    pub fn passes_with_warning(&self, text: &str) -> Result<()> {
+        ensure!(self.succeeded && self.warnings().contains(text), "expected the warning {text:?}: {self:#?}");
+        Ok(())
+    }
+
+    pub fn is_denied_by(&self, rules: &[&str]) -> Result<()> {
+        let denial = self.stderr.split_once("denied the request: ").unwrap_or_default().1;
+        ensure!(!self.succeeded && tags(denial) == rules, "expected a denial by {rules:?}: {self:#?}");
+        Ok(())
+    }
+
+    pub fn says(&self, text: &str) -> Result<&Self> {
+        ensure!(self.stderr.contains(text), "expected {text:?}: {self:#?}");
+        Ok(self)
+    }
+}
