@@ -66,7 +66,8 @@ impl Outcome {
         }
     }
 
-    fn line(&self) -> String {
+    /// The [`message`](Self::message), after the path of a finding.
+    pub fn line(&self) -> String {
         match self {
             Outcome::Finding(finding) => [&one_line(&finding.path), ": ", &self.message()].concat(),
             _ => self.message(),
