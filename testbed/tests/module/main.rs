@@ -3,6 +3,7 @@
 mod demo;
 mod documentation;
 mod limits;
+mod packaging;
 mod properties;
 mod protocol;
 mod strategies;
