@@ -29,7 +29,7 @@ impl Finding {
 }
 
 /// Why a rule, or a part of one, could not be checked. It is shared, since many rules pass it on.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unverified(Rc<Why>);
 
 impl Deref for Unverified {
@@ -40,7 +40,7 @@ impl Deref for Unverified {
     }
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Why {
     pub cause: Cause,
     pub reason: String,
@@ -48,7 +48,7 @@ pub struct Why {
     pub items: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// The field at this path has the wrong type, or is past a limit.
     Unreadable(String),

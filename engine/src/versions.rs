@@ -132,6 +132,8 @@ impl fmt::Display for KubernetesVersion {
 }
 
 fn numbers(text: &str) -> Option<(u64, u32, u32)> {
+    // No x.y.z is this long, and a field can hold megabytes.
+    let (text, _) = text.split_at(text.floor_char_boundary(64));
     // The suffix is cut first, because tags such as 4.18.5-x86_64 are not valid semver.
     let core = text.strip_prefix('v').unwrap_or(text).split(['-', '+']).next()?;
     let version = semver::Version::parse(core).ok()?;

@@ -89,7 +89,7 @@ impl<'a> Waivers<'a> {
             Err(why) => {
                 return (
                     Vec::new(),
-                    vec![mistake(why.reason.clone(), "write the rule IDs as text, separated by commas")],
+                    vec![mistake(why.reason.clone(), "correct that, or nothing is skipped")],
                 );
             }
         };

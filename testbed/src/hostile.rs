@@ -57,7 +57,9 @@ fn hostile(
     Hostile {
         name,
         payload,
-        world: World::of((0..20).map(pool).chain([base("supported-versions")]).collect()),
+        world: World::of(
+            (0..20).map(pool).chain(["hostedcluster", "supported-versions"].map(base)).collect(),
+        ),
         mentions,
     }
 }
@@ -99,15 +101,26 @@ pub fn all() -> Vec<Hostile> {
     };
     let nested = |room: usize| "[".repeat(room / 2) + &"]".repeat(room / 2);
     let zeros = || list(|_| "0".into());
+    // Each part that is costly for its size, at its limit, with the costliest filler in the rest.
+    let releases: Vec<_> =
+        (0..2000).map(|index| json!({"image": format!("{index:x}"), "version": "4.1.1"})).collect();
+    let conditional: Vec<_> = releases.iter().map(|release| json!({"release": release})).collect();
+    let notes: serde_json::Map<_, _> = (0..10_000).map(|index| (format!("{index:x}"), json!("x"))).collect();
+    let status = json!({"version": {"history": releases, "availableUpdates": releases, "conditionalUpdates": conditional}});
+    let everything = merge(overlapping(8), &json!({"metadata": {"annotations": notes}, "status": status}));
+    let mut everything = upgrade(everything, &merge(overlapping(9), &release("4.19.2")));
+    everything["object"]["status"] = Value::Null;
+    let image = json!({"spec": {"release": {"image": HOLE}}});
+    let long_tag = |room: usize| format!("\"a:{}\"", "4".repeat(room - 4));
     let past_limit = "past the limit of ";
     vec![
+        hostile("every limit at once, then numbers", &everything, zeros(), "more)"),
         hostile(
             "90,000 CIDRs",
             &networks,
             list(|index| format!(r#"{{"cidr":"10.{}.0.0/8"}}"#, index % 256)),
             past_limit,
         ),
-        hostile("384 CIDRs that all overlap", &upgrade(overlapping(8), &overlapping(9)), zeros(), "more)"),
         hostile(
             "50,000 address ranges",
             &ranges,
@@ -140,9 +153,22 @@ pub fn all() -> Vec<Hostile> {
             "is a list",
         ),
         hostile("300,000 objects in place of text", &tenancy, list(|_| r#"{"":0}"#.into()), "is a list"),
+        hostile("700,000 empty objects in place of text", &tenancy, list(|_| "{}".into()), "is a list"),
+        hostile("700,000 empty strings in place of text", &tenancy, list(|_| "\"\"".into()), "is a list"),
+        hostile(
+            "nested objects in place of text",
+            &tenancy,
+            list(|_| r#"{"":"#.repeat(30) + "{}" + &"}".repeat(30)),
+            "is a list",
+        ),
         hostile("nesting a million deep", &tenancy, nested, "is a list"),
-        hostile("170,000 annotations", &annotated(json!(HOLE)), annotation(r#""x""#), ""),
-        hostile("200,000 annotations of the wrong type", &annotated(json!(HOLE)), annotation("0"), ""),
+        hostile("170,000 annotations", &annotated(json!(HOLE)), annotation(r#""x""#), past_limit),
+        hostile(
+            "200,000 annotations of the wrong type",
+            &annotated(json!(HOLE)),
+            annotation("0"),
+            past_limit,
+        ),
         hostile(
             "a million skip names",
             &annotated(json!({"cluster-lifecycle-policy/skip": HOLE})),
@@ -167,11 +193,7 @@ pub fn all() -> Vec<Hostile> {
             quoted("4"),
             "is unknown",
         ),
-        hostile(
-            "a tag of 2 MiB",
-            &upgrade(json!({"status": null}), &json!({"spec": {"release": {"image": HOLE}}})),
-            |room| format!("\"a:{}\"", "4".repeat(room - 4)),
-            "is unknown",
-        ),
+        hostile("a cluster's tag of 2 MiB", &cluster(image.clone()), long_tag, "is unknown"),
+        hostile("a pool's tag of 2 MiB", &create("nodepool", image), long_tag, "is unknown"),
     ]
 }

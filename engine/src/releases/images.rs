@@ -1,7 +1,7 @@
 //! From a release image to its version.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::change::Change;
 use crate::finding::{Cause, Known, Unverified};
@@ -22,7 +22,7 @@ pub(super) struct Cache {
 /// The releases in a cluster's status, by [`Image::identity`].
 #[derive(Default)]
 struct StatusIndex {
-    versions: BTreeMap<String, Version>,
+    versions: HashMap<String, Version>,
     /// Why a release might be missing from `versions`.
     gap: Option<Unverified>,
 }
@@ -36,7 +36,7 @@ impl StatusIndex {
             .into_iter()
             .chain(history.readable().iter().map(|entry| (&entry.image, &entry.version)))
             .chain(updates.map(|release| (&release.image, &release.version)));
-        let mut versions = BTreeMap::new();
+        let mut versions = HashMap::new();
         for (image, version) in releases {
             if let (Some(image), Some(version)) =
                 (image.present(), version.present().and_then(|v| Version::parse(v)))

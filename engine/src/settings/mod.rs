@@ -3,7 +3,7 @@
 mod parse;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::kinds::Kind;
 use crate::rules::Rule;
@@ -52,7 +52,7 @@ pub struct Releases {
     pub minimum: Option<Minor>,
     pub maximum: Option<Minor>,
     pub operator_namespace: Cow<'static, str>,
-    pub images: BTreeMap<String, Version>,
+    pub images: HashMap<String, Version>,
     pub registries: Vec<String>,
 }
 
@@ -91,7 +91,7 @@ impl Default for Settings {
                 minimum: None,
                 maximum: None,
                 operator_namespace: "hypershift".into(),
-                images: BTreeMap::new(),
+                images: HashMap::new(),
                 registries: Vec::new(),
             },
             max_minors_behind: MaxMinorsBehind { hypershift: 3, rosa: 2 },

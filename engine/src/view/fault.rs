@@ -41,7 +41,7 @@ impl fmt::Display for Fault {
             Problem::TooLong { limit } => write!(f, "{path} is past the limit of {limit} entries"),
             Problem::Flood => write!(
                 f,
-                "the request is past the limit of {} unreadable fields, or {} values in them",
+                "the request is past the limit of {} unreadable fields, or {} numbers and lists in them",
                 Allowance::VALUES / Allowance::COST_OF_A_FAULT,
                 Allowance::VALUES
             ),
@@ -56,8 +56,8 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
-    const VALUES: u32 = 100_000;
-    const COST_OF_A_FAULT: u32 = 100;
+    const VALUES: u32 = 20_000;
+    const COST_OF_A_FAULT: u32 = 20;
 
     pub fn new() -> Self {
         Self { left: Cell::new(Self::VALUES), flood: OnceCell::new() }
@@ -67,8 +67,9 @@ impl Allowance {
         self.left.get() == 0
     }
 
-    pub fn take_value(&self) -> bool {
-        self.take(1)
+    /// For a number or a list. Other values take up enough bytes to bound their own cost.
+    pub fn take_value(&self) {
+        self.take(1);
     }
 
     pub fn take_fault(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
+use super::fault::Problem;
 use super::{Fault, Token, View, accept_object};
 use crate::finding::{Known, Unverified};
 
@@ -211,14 +212,17 @@ impl<T: View + Default, const LIMIT: usize> View for List<T, LIMIT> {
     }
 }
 
-/// All annotations are kept, because the settings that name the skip annotation come after them.
+/// Annotations are kept whatever their keys, because the settings that name the skip annotation come after them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Annotations {
     entries: Vec<(Box<str>, Text)>,
+    /// What any other key holds: nothing, unless not all could be read.
     missing: Text,
 }
 
 impl Annotations {
+    const LIMIT: usize = 10_000;
+
     pub fn get(&self, key: &str) -> &Text {
         let entry = self.entries.iter().find(|(name, _)| **name == *key);
         entry.map_or(&self.missing, |(_, value)| value)
@@ -226,7 +230,7 @@ impl Annotations {
 
     /// Whether the key is there for certain, with a value of any type.
     pub fn has(&self, key: &str) -> bool {
-        self.missing.is_absent() && !self.get(key).is_absent()
+        self.entries.iter().any(|(name, value)| **name == *key && !value.is_absent())
     }
 }
 
@@ -238,6 +242,14 @@ impl View for Annotations {
     fn member(&mut self, key: &str) -> Option<(&str, &mut dyn View)> {
         // A copy of the whole object, which is costly to unescape.
         if key == "kubectl.kubernetes.io/last-applied-configuration" {
+            return None;
+        }
+        if self.entries.len() >= Self::LIMIT {
+            if self.missing.is_absent() {
+                let (path, problem) =
+                    ("metadata.annotations".to_owned(), Problem::TooLong { limit: Self::LIMIT });
+                self.spoil(&Rc::new(Fault { path, problem, fingerprint: None }));
+            }
             return None;
         }
         let (key, value) = self.entries.push_mut((key.into(), Text::Absent));

@@ -34,7 +34,7 @@ impl<'de> DeserializeSeed<'de> for Fingerprint<'_> {
     type Value = u64;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<u64, D::Error> {
-        if self.levels_left > 0 && self.allowance.take_value() {
+        if self.levels_left > 0 && !self.allowance.is_spent() {
             deserializer.deserialize_any(self)
         } else {
             IgnoredAny::deserialize(deserializer).map(|_| 0)
@@ -62,18 +62,22 @@ impl<'de> Visitor<'de> for Fingerprint<'_> {
     }
 
     fn visit_u64<E>(self, number: u64) -> Result<u64, E> {
+        self.allowance.take_value();
         Ok(hash(('u', number)))
     }
 
     fn visit_i64<E>(self, number: i64) -> Result<u64, E> {
+        self.allowance.take_value();
         Ok(hash(('i', number)))
     }
 
     fn visit_f64<E>(self, number: f64) -> Result<u64, E> {
+        self.allowance.take_value();
         Ok(hash(('f', number.to_bits())))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<u64, A::Error> {
+        self.allowance.take_value();
         let mut print = hash('[');
         while let Some(entry) = list.next_element_seed(self.deeper())? {
             print = hash((print, entry));

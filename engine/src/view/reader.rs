@@ -276,6 +276,14 @@ mod tests {
     }
 
     #[test]
+    fn a_change_at_the_end_of_a_very_long_list_is_a_change() {
+        let ending_in =
+            |last| read(&format!(r#"{{"list": [{}{{"a": "{last}"}}]}}"#, r#"{"a": "x"},"#.repeat(100_000)));
+        assert_eq!(ending_in("y"), ending_in("y"));
+        assert_ne!(ending_in("y"), ending_in("z"));
+    }
+
+    #[test]
     fn nesting_of_any_depth_is_read() {
         let deep = "[".repeat(100_000) + &"]".repeat(100_000);
         let outer = read(&format!(r#"{{"other": {deep}, "inner": {{"a": {deep}, "b": "kept"}}}}"#));
