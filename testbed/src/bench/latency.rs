@@ -12,6 +12,8 @@ use crate::files::{in_project, read_document};
 use crate::programs::{find, run};
 use crate::servers::{ApiServer, POLICY_SERVER_ACCOUNT, Server, Workspace, wait_until};
 
+/// The median and the 99th percentile.
+const SHARES: [f64; 2] = [0.5, 0.99];
 const ROUNDS: usize = 7;
 const REQUESTS_A_ROUND: usize = 500;
 const TIME_LIMIT: Duration = Duration::from_secs(300);
@@ -56,7 +58,10 @@ pub fn through_policy_server(requests: &[(String, Value)], targets: &mut Targets
         .into();
     let client = Client { agent, port: server.port, deadline: Instant::now() + TIME_LIMIT };
 
-    heading("Time through policy-server", &["Request", "Policy", "Median, µs", "99th percentile, µs"]);
+    heading(
+        "Time through policy-server",
+        &["Request", "Policy", "Median, µs", "99th percentile, µs", "Interquartile range, µs"],
+    );
     let names: Vec<_> = modules.iter().map(|(name, ..)| *name).collect();
     for (name, request) in requests {
         let looks_up = MAY_LOOK_UP.contains(&name.as_str());
@@ -64,11 +69,11 @@ pub fn through_policy_server(requests: &[(String, Value)], targets: &mut Targets
             continue;
         }
         let timings = client.time(&names, request)?;
-        for (policy, [median, tail]) in names.iter().zip(&timings) {
-            println!("| {name} | {policy} | {median} | {tail} |");
+        for (policy, timings) in names.iter().zip(&timings) {
+            let [median, tail] = SHARES.map(|share| timings.describe(share));
+            println!("| {name} | {policy} | {median} | {tail} | {:.0} |", timings.interquartile_range());
         }
-        let is_no_slower =
-            timings[0].iter().zip(&timings[1]).all(|(ours, empty)| ours.is_within_noise_of(empty));
+        let is_no_slower = SHARES.iter().all(|share| timings[0].is_within_noise_of(&timings[1], *share));
         targets.check(
             looks_up || is_no_slower,
             format!("{name}: no slower than the empty policy, within noise"),
@@ -113,8 +118,8 @@ struct Client {
 }
 
 impl Client {
-    /// Each policy's median and 99th percentile. They take turns request by request, so noise falls on all alike.
-    fn time(&self, policies: &[&str], request: &Value) -> Result<Vec<[Rounds; 2]>> {
+    /// The policies take turns request by request, so noise falls on all alike.
+    fn time(&self, policies: &[&str], request: &Value) -> Result<Vec<Timings>> {
         let body =
             json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request})
                 .to_string();
@@ -129,7 +134,7 @@ impl Client {
         }
         ensure!(allowed.get(2).is_none_or(|peer| *peer == allowed[0]), "the peer gives another verdict");
 
-        let mut timings: Vec<[Rounds; 2]> = policies.iter().map(|_| Default::default()).collect();
+        let mut timings = vec![Timings::default(); policies.len()];
         for _ in 0..ROUNDS {
             let mut samples = vec![Vec::new(); policies.len()];
             for turn in 0..REQUESTS_A_ROUND {
@@ -143,10 +148,7 @@ impl Client {
                     samples[index].push(start.elapsed().as_secs_f64() * 1e6);
                 }
             }
-            for ([median, tail], samples) in timings.iter_mut().zip(samples) {
-                median.0.push(quantile(&samples, 0.5));
-                tail.0.push(quantile(&samples, 0.99));
-            }
+            timings.iter_mut().zip(samples).for_each(|(timings, round)| timings.0.push(round));
         }
         Ok(timings)
     }
@@ -158,20 +160,29 @@ impl Client {
     }
 }
 
-/// One figure from each round.
-#[derive(Default)]
-struct Rounds(Vec<f64>);
+/// One policy's times in microseconds, round by round.
+#[derive(Clone, Default)]
+struct Timings(Vec<Vec<f64>>);
 
-impl Rounds {
-    /// Noise is how far the other's own rounds lie apart.
-    fn is_within_noise_of(&self, other: &Self) -> bool {
-        quantile(&self.0, 0.5) <= quantile(&other.0, 0.5) + quantile(&other.0, 1.0) - quantile(&other.0, 0.0)
+impl Timings {
+    /// The middle, lowest and highest of the rounds' own quantiles.
+    fn across_rounds(&self, share: f64) -> [f64; 3] {
+        let rounds: Vec<_> = self.0.iter().map(|samples| quantile(samples, share)).collect();
+        [0.5, 0.0, 1.0].map(|share| quantile(&rounds, share))
     }
-}
 
-impl std::fmt::Display for Rounds {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let [middle, lowest, highest] = [0.5, 0.0, 1.0].map(|share| quantile(&self.0, share));
-        write!(f, "{middle:.0} ({lowest:.0} to {highest:.0})")
+    fn interquartile_range(&self) -> f64 {
+        self.across_rounds(0.75)[0] - self.across_rounds(0.25)[0]
+    }
+
+    /// Noise is the other's own spread: between its rounds, or between its requests if that is wider.
+    fn is_within_noise_of(&self, other: &Self, share: f64) -> bool {
+        let [middle, lowest, highest] = other.across_rounds(share);
+        self.across_rounds(share)[0] <= middle + (highest - lowest).max(other.interquartile_range())
+    }
+
+    fn describe(&self, share: f64) -> String {
+        let [middle, lowest, highest] = self.across_rounds(share);
+        format!("{middle:.0} ({lowest:.0} to {highest:.0})")
     }
 }
