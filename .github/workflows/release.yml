@@ -32,6 +32,7 @@ jobs:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           persist-credentials: false
+      - run: rustup toolchain install 1.95.0 --profile default && rustup default 1.95.0
       - name: Build
         run: |
           rustup target add "$TARGET"
@@ -54,6 +55,7 @@ jobs:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           persist-credentials: false
+      - run: rustup toolchain install 1.95.0 --profile default && rustup default 1.95.0
       - name: Check that the tag is the version
         run: 'grep -qFx "  io.kubewarden.policy.version: ${GITHUB_REF_NAME#v}" metadata.yml'
       - uses: kubewarden/github-actions/kwctl-installer@143b9e4b11ddc47370482267383586e6f1bc7efe # v7.0.1

@@ -55,8 +55,9 @@ impl Source {
         let bytes = read_bytes(path).map_err(|error| problem(error.to_string()))?;
         // A byte-order mark selects UTF-16.
         let text = encoding_rs::UTF_8.decode(&bytes).0;
-        // JSON may hold these as they are, but the YAML parser refuses them.
-        let text = text.replace(|character| matches!(character, '\u{7f}'..='\u{9f}'), " ");
+        // The YAML parser refuses these, but JSON may hold the controls, and `cat` leaves the marks.
+        let text =
+            text.replace(|character| matches!(character, '\u{7f}'..='\u{9f}'), " ").replace('\u{feff}', "");
         // YAML would take a NUL for the end of the file, and find nothing wrong.
         if text.contains('\0') {
             return Err(problem(

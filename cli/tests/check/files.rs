@@ -47,6 +47,7 @@ fn every_way_to_write_an_object_gives_the_same_verdict() {
         ("a.json", json.to_owned()),
         ("a.json", format!(r#"{{"apiVersion": "v1", "items": [{json}], "kind": "List"}}"#)),
         ("a.yaml", format!("kind: AWSMachineList\nitems:\n- {}", BAD_MACHINE.replace('\n', "\n  "))),
+        ("a.yaml", format!("\u{feff}a: b\n\u{feff}---\n{BAD_MACHINE}")),
         (".hidden/a.yaml", BAD_MACHINE.to_owned()),
     ] {
         assert_eq!(Project::with(&[(name, &content)]).verdicts("."), DENIED, "{content}");

@@ -1,5 +1,7 @@
 //! `--base` and `--previous`.
 
+use std::io::Write;
+
 use crate::project::{Project, SUPPORTED, cluster, pool};
 
 const CLEAN: [&str; 0] = [];
@@ -11,8 +13,20 @@ fn git(project: &Project, arguments: &str) -> String {
     testbed::programs::run(&mut git).unwrap()
 }
 
-fn committed(files: &[(&str, String)]) -> Project {
-    let project = Project::with(files);
+/// A repository with these files in its one commit. Where there is no git, it ends the test as skipped.
+macro_rules! committed {
+    ($files:expr) => {
+        match testbed::programs::find(["git"]) {
+            Ok(_) => commit(Project::with::<String>($files)),
+            // Written directly, since the test harness hides what eprintln! prints.
+            Err(missing) => {
+                return writeln!(std::io::stderr(), "SKIPPED a test of --base: {missing}").unwrap()
+            }
+        }
+    };
+}
+
+fn commit(project: Project) -> Project {
     project.write("fleet/supported.yaml", SUPPORTED);
     for arguments in ["init --quiet", "add --all", "commit --quiet --message=base"] {
         git(&project, arguments);
@@ -26,7 +40,7 @@ fn running(version: &str) -> String {
 
 #[test]
 fn what_did_not_change_is_not_judged() {
-    let project = committed(&[("fleet/a.yaml", cluster("4.13.9"))]);
+    let project = committed!(&[("fleet/a.yaml", cluster("4.13.9"))]);
     assert_eq!(project.verdicts("fleet"), ["deny release-supported prod"]);
     assert_eq!(project.verdicts(CHECK), CLEAN);
     assert_eq!(git(&project, "status --porcelain"), "");
@@ -35,7 +49,7 @@ fn what_did_not_change_is_not_judged() {
 #[test]
 fn a_skipped_minor_is_denied_from_git_alone_wherever_the_object_was() {
     for was in ["fleet/new name.yaml", "fleet/old.YML", "elsewhere/a.yaml"] {
-        let project = committed(&[(was, cluster("4.18.5"))]);
+        let project = committed!(&[(was, cluster("4.18.5"))]);
         std::fs::remove_file(project.0.path().join(was)).unwrap();
         project.write("fleet/new name.yaml", cluster("4.20.1"));
         assert_eq!(project.verdicts(CHECK), ["deny upgrade-path prod"], "{was}");
@@ -44,7 +58,7 @@ fn a_skipped_minor_is_denied_from_git_alone_wherever_the_object_was() {
 
 #[test]
 fn a_namesake_in_another_overlay_is_no_earlier_version() {
-    let project = committed(&[("staging/a.yaml", cluster("4.18.5"))]);
+    let project = committed!(&[("staging/a.yaml", cluster("4.18.5"))]);
     project.write("staging/a.yaml", cluster("4.18.6"));
     project.write("fleet/a.yaml", cluster("4.20.1"));
     assert_eq!(project.verdicts(CHECK), CLEAN);
@@ -52,7 +66,7 @@ fn a_namesake_in_another_overlay_is_no_earlier_version() {
 
 #[test]
 fn the_base_is_found_from_a_subfolder() {
-    let project = committed(&[("fleet/a.yaml", cluster("4.18.5"))]);
+    let project = committed!(&[("fleet/a.yaml", cluster("4.18.5"))]);
     project.write("fleet/a.yaml", cluster("4.20.1"));
     let output =
         project.checker("--base HEAD .").current_dir(project.0.path().join("fleet")).output().unwrap();
@@ -70,7 +84,7 @@ fn a_missing_acknowledgement_is_denied_from_git_alone() {
             "apiVersion: controlplane.cluster.x-k8s.io/v1beta2\nkind: ROSAControlPlane\nmetadata: {metadata}\nspec: {spec}\n"
         )
     };
-    let project = committed(&[("fleet/a.yaml", rosa("{version: 4.18.5}"))]);
+    let project = committed!(&[("fleet/a.yaml", rosa("{version: 4.18.5}"))]);
     project.write("fleet/a.yaml", rosa("{version: 4.19.2}"));
     assert_eq!(project.verdicts(CHECK), ["deny version-gate shop"]);
     project.write("fleet/a.yaml", rosa("{version: 4.19.2, versionGate: Acknowledge}"));
@@ -79,7 +93,7 @@ fn a_missing_acknowledgement_is_denied_from_git_alone() {
 
 #[test]
 fn a_pool_counts_at_what_it_ran_until_it_is_deleted() {
-    let project = committed(&[("fleet/a.yaml", cluster("4.18.5")), ("fleet/b.yaml", pool("4.15.9"))]);
+    let project = committed!(&[("fleet/a.yaml", cluster("4.18.5")), ("fleet/b.yaml", pool("4.15.9"))]);
     project.write("live.yaml", pool("4.15.9"));
     project.write("fleet/a.yaml", cluster("4.19.2"));
     assert_eq!(project.verdicts(CHECK), ["deny stranded-pool prod"]);
@@ -92,14 +106,14 @@ fn a_pool_counts_at_what_it_ran_until_it_is_deleted() {
 
 #[test]
 fn a_cluster_and_its_pool_may_rise_together() {
-    let project = committed(&[("fleet/a.yaml", pool("4.18.5") + "---\n" + &cluster("4.18.5"))]);
+    let project = committed!(&[("fleet/a.yaml", pool("4.18.5") + "---\n" + &cluster("4.18.5"))]);
     project.write("fleet/a.yaml", pool("4.19.2") + "---\n" + &cluster("4.19.2"));
     assert_eq!(project.verdicts(CHECK), CLEAN);
 }
 
 #[test]
 fn a_revert_is_unverified_until_a_status_says_otherwise() {
-    let project = committed(&[("fleet/a.yaml", cluster("4.19.2"))]);
+    let project = committed!(&[("fleet/a.yaml", cluster("4.19.2"))]);
     project.write("fleet/a.yaml", cluster("4.18.5"));
     assert_eq!(project.verdicts(CHECK), ["unverified upgrade-path prod"]);
     project.write("settings", "releases: {minimum: '4.19'}");
@@ -126,7 +140,7 @@ fn a_lookup_sees_the_earlier_status() {
 
 #[test]
 fn a_change_that_mends_a_broken_file_passes() {
-    let project = committed(&[("fleet/a.yaml", "{".into())]);
+    let project = committed!(&[("fleet/a.yaml", "{".into())]);
     project.write("fleet/a.yaml", cluster("4.18.5"));
     let run = project.check(CHECK);
     assert!(
@@ -137,7 +151,7 @@ fn a_change_that_mends_a_broken_file_passes() {
 
 #[test]
 fn a_wrong_call_exits_2() {
-    let project = committed(&[]);
+    let project = committed!(&[]);
     for (run, cause) in [
         (project.check("--base absent fleet"), "cannot find the Git ref absent"),
         (project.check("--base=--output=x fleet"), "cannot find the Git ref --output=x"),
