@@ -54,6 +54,9 @@
 //! ## Upstream
 //!
 //! - HyperShift: [`validateNetworks`](https://github.com/openshift/hypershift/blob/3ee96155/hypershift-operator/controllers/hostedcluster/hostedcluster_controller.go)
+//!
+//! HyperShift goes further in one case: on KubeVirt it counts `100.66.0.0/16` as taken even where
+//! `v4InternalSubnet` is set. Setting `ipv4.internalJoinSubnet` frees that range for both.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
@@ -296,7 +299,11 @@ fn ovn_subnets<'a>(ovn: &'a OvnConfig, report: &mut Report) -> Vec<Network<'a>> 
 fn kubevirt_defaults(ovn: &OvnConfig) -> impl Iterator<Item = Network<'_>> {
     let is_unset = |field: &Text| field.text() == Ok(None);
     let defaults = [
-        (is_unset(&ovn.ipv4.join) && is_unset(&ovn.v4_internal_subnet), "100.66.0.0/16", "v4InternalSubnet"),
+        (
+            is_unset(&ovn.ipv4.join) && is_unset(&ovn.v4_internal_subnet),
+            "100.66.0.0/16",
+            "ipv4.internalJoinSubnet",
+        ),
         (is_unset(&ovn.ipv6.join), "fd99::/64", "ipv6.internalJoinSubnet"),
     ];
     let applying = defaults.into_iter().filter(|(applies, ..)| *applies);
@@ -358,9 +365,10 @@ mod tests {
     #[test]
     fn kubevirt_default() {
         let scene = cluster("machineNetwork", &["100.66.8.0/24"]).set("spec.platform.type", "KubeVirt");
-        let move_the_subnet = |scene: Scene| scene.set(&format!("{OVN}.v4InternalSubnet"), "100.70.0.0/16");
+        let move_the_subnet =
+            |scene: Scene| scene.set(&format!("{OVN}.ipv4.internalJoinSubnet"), "100.70.0.0/16");
         expect![[r#"
-            [network-overlap] spec.networking.machineNetwork[0].cidr: 100.66.8.0/24 overlaps 100.66.0.0/16 (KubeVirt's default for ovnKubernetesConfig.v4InternalSubnet); choose networks that do not overlap
+            [network-overlap] spec.networking.machineNetwork[0].cidr: 100.66.8.0/24 overlaps 100.66.0.0/16 (KubeVirt's default for ovnKubernetesConfig.ipv4.internalJoinSubnet); choose networks that do not overlap
         "#]].assert_eq(&scene.cured_by(&RULE, &[move_the_subnet]));
     }
 
