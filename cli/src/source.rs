@@ -52,12 +52,7 @@ pub fn display_name(path: &Path) -> String {
 impl Source {
     pub fn read(path: &Path, name: String) -> Result<Self, Problem> {
         let problem = |cause| Problem { file: name.clone(), line: None, cause };
-        let bytes = read_bytes(path).map_err(|error| problem(error.to_string()))?;
-        // A byte-order mark selects UTF-16.
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        // The YAML parser refuses these, but JSON may hold the controls, and `cat` leaves the marks.
-        let text =
-            text.replace(|character| matches!(character, '\u{7f}'..='\u{9f}'), " ").replace('\u{feff}', "");
+        let text = decode(&read_bytes(path).map_err(|error| problem(error.to_string()))?);
         // YAML would take a NUL for the end of the file, and find nothing wrong.
         if text.contains('\0') {
             return Err(problem(
@@ -82,6 +77,19 @@ impl Source {
         self.text[start_of(number.saturating_sub(1) as usize)..start_of(number as usize)]
             .trim_end_matches(['\n', '\r'])
     }
+}
+
+fn decode(bytes: &[u8]) -> String {
+    // A byte-order mark selects UTF-16.
+    let (decoded, ..) = encoding_rs::UTF_8.decode(bytes);
+    let mut text = String::with_capacity(decoded.len());
+    // The YAML parser refuses these, but JSON may hold the controls, and `cat` leaves the marks.
+    text.extend(decoded.chars().filter_map(|character| match character {
+        '\u{7f}'..='\u{9f}' => Some(' '),
+        '\u{feff}' => None,
+        other => Some(other),
+    }));
+    text
 }
 
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {

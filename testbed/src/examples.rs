@@ -32,11 +32,9 @@ impl Example {
             let applied = stored.pop().context("the example is empty")?;
             anyhow::Ok(Self { stored, applied })
         };
-        let (bad, fix) = (section("## Example")?, section("## Fix")?);
-        Ok([
-            bad.on_top_of(&[base("supported-versions")]),
-            fix.on_top_of(&bad.stored).on_top_of(&[base("supported-versions")]),
-        ])
+        let bad = section("## Example")?.on_top_of(&[base("supported-versions")]);
+        let fix = section("## Fix")?.on_top_of(&bad.stored);
+        Ok([bad, fix])
     }
 
     fn on_top_of(&self, earlier: &[Value]) -> Self {

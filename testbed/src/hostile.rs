@@ -75,8 +75,8 @@ pub fn all() -> Vec<Hostile> {
     let networks = cluster(json!({"spec": {"networking": {"machineNetwork": HOLE}}}));
     let tenancy = create("awsmachine", json!({"spec": {"tenancy": HOLE}}));
     let variables = create("cluster", json!({"spec": {"topology": {"variables": HOLE}}}));
-    let variable = |entry: &str, count| {
-        let ranges = vec![entry; count].join(",");
+    let variable = |entry: &str| {
+        let ranges = [entry; 128].join(",");
         let addons =
             format!(r#"{{"serviceLoadBalancer":{{"configuration":{{"addressRanges":[{ranges}]}}}}}}"#);
         format!(r#"{{"value":{{"addons":{addons}}}}}"#)
@@ -130,13 +130,13 @@ pub fn all() -> Vec<Hostile> {
         hostile(
             "32,000 ranges of the wrong type, then numbers",
             &variables,
-            list(|index| if index < 256 { variable("0", 128) } else { "0".into() }),
+            list(|index| if index < 256 { variable("0") } else { "0".into() }),
             past_limit,
         ),
         hostile(
             "100,000 ranges with fields of the wrong type",
             &variables,
-            list(|_| variable(r#"{"end":0,"start":0}"#, 128)),
+            list(|_| variable(r#"{"end":0,"start":0}"#)),
             past_limit,
         ),
         hostile(

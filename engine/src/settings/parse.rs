@@ -188,14 +188,15 @@ struct Entry<'a> {
 impl<'a> Entry<'a> {
     fn refuse(&self, takes: &str) -> String {
         let path = if self.path.is_empty() { "settings" } else { &self.path };
-        match self.value {
-            Value::Array(_) => format!("{path} takes {takes}, not a list"),
-            Value::Object(_) => format!("{path} takes {takes}, not a map"),
-            Value::String(text) => format!("{path} takes {takes}, not \"{text}\""),
-            Value::Number(number) => format!("{path} takes {takes}, not {number}"),
-            Value::Bool(flag) => format!("{path} takes {takes}, not {flag}"),
-            Value::Null => format!("{path} takes {takes}, not null"),
-        }
+        let found = match self.value {
+            Value::Array(_) => "a list".to_owned(),
+            Value::Object(_) => "a map".to_owned(),
+            Value::String(text) => format!("\"{text}\""),
+            Value::Number(number) => number.to_string(),
+            Value::Bool(flag) => flag.to_string(),
+            Value::Null => "null".to_owned(),
+        };
+        format!("{path} takes {takes}, not {found}")
     }
 
     fn members(&self) -> Parsed<impl Iterator<Item = (&'a str, Entry<'a>)>> {
