@@ -1,6 +1,7 @@
 KWCTL ?= kwctl
+HELM ?= helm
 DIST ?= dist
-export KWCTL DIST
+export KWCTL HELM DIST
 
 WASM_TARGET := wasm32-wasip1
 WASM_DIR := $(or $(CARGO_TARGET_DIR),target)/$(WASM_TARGET)
@@ -26,8 +27,12 @@ policy.wasm: wasm-target
 annotated-policy.wasm: policy.wasm metadata.yml README.md
 	"$$KWCTL" annotate --metadata-path metadata.yml --usage-path README.md --output-path $@ $<
 
-artifacthub-pkg.yml: metadata.yml questions-ui.yml
-	"$$KWCTL" scaffold artifacthub --metadata-path metadata.yml --questions-path questions-ui.yml --output $@
+# kwctl names Kubewarden as the provider, and advises a policy that fails closed and has no RBAC.
+artifacthub-pkg.yml: metadata.yml questions-ui.yml artifacthub-overrides.yml
+	package=$$("$$KWCTL" scaffold artifacthub --metadata-path metadata.yml --questions-path questions-ui.yml) \
+		&& { echo '# `make $@` writes this file.'; \
+		printf '%s\n' "$$package" | awk '/^[^ -]/ { kept = !/^(#|install:|provider:)/ } kept'; \
+		grep -v '^#' artifacthub-overrides.yml; } >$@
 
 empty-policy.wasm: wasm-target
 	$(BUILD_WASM) --profile baseline --package empty-policy
@@ -80,6 +85,30 @@ manifests: oci-ref
 		sed "s|^  module: .*|  module: registry://$${OCI_REF#registry://}|" "$$file" >"$$DIST/$${file#deploy/}" || exit; \
 		echo "$$DIST/$${file#deploy/}"; \
 	done
+
+.PHONY: deploy-files chart push-chart
+CHART := charts/cluster-lifecycle-policy
+PLATFORMS := hypershift rosa aws nutanix cluster-api eks
+
+deploy-files:
+	@for platform in $(PLATFORMS); do \
+		objects=$$("$$HELM" template $(CHART) --set "platforms={$$platform},splitClusterRules=true") || exit; \
+		{ echo '# `make deploy-files` writes this file from $(CHART).'; \
+		echo "# It assumes Kubewarden's default namespace and service accounts. See docs/install.md."; \
+		printf '%s\n' "$$objects" | sed '/^# Source: /d; /^$$/d'; } >"$${DEPLOY:-deploy}/$$platform.yaml" || exit; \
+	done
+
+# The packaged chart installs the module at OCI_REF.
+chart: oci-ref
+	@copy=$$(mktemp -d) && trap 'rm -rf "$$copy"' EXIT && cp -R $(CHART)/. LICENSE "$$copy" \
+		&& sed "s|^module: .*|module: registry://$${OCI_REF#registry://}|" $(CHART)/values.yaml >"$$copy/values.yaml" \
+		&& "$$HELM" package "$$copy" --destination "$$DIST"
+
+# To charts/ beside the module, or to CHART_REPO. HELM_FLAGS takes --ca-file or --plain-http.
+push-chart: chart
+	@module=$${OCI_REF#registry://}; repository=$${CHART_REPO:-$${module%/*}/charts}; \
+		"$$HELM" push $$HELM_FLAGS "$$DIST/$(notdir $(CHART))-$$(sed -n 's/^version: //p' $(CHART)/Chart.yaml).tgz" \
+		"oci://$${repository#oci://}"
 
 oci-ref:
 	@case "$$OCI_REF" in *[!A-Za-z0-9._:/@-]*) false;; ?*/?*) ;; *) false;; esac \

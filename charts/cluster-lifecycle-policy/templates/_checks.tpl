@@ -1,0 +1,23 @@
+{{/* What the schema cannot say. Either mistake would keep the policy server from starting. */}}
+{{- define "cluster-lifecycle.checks" -}}
+{{- $releases := (.Values.settings).releases | default dict -}}
+{{- if and $releases.minimum $releases.maximum -}}
+  {{- $minimum := include "cluster-lifecycle.minor" $releases.minimum | atoi -}}
+  {{- $maximum := include "cluster-lifecycle.minor" $releases.maximum | atoi -}}
+  {{- if gt $minimum $maximum -}}
+    {{- fail (printf "settings.releases.minimum (%s) must not be above settings.releases.maximum (%s)" $releases.minimum $releases.maximum) -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* The placeholder may be rendered, but not for a cluster that runs Kubewarden. */ -}}
+{{- $placeholder := printf "registry://registry.example.com/%s:%s" .Chart.Name .Chart.AppVersion -}}
+{{- if and (eq .Values.module $placeholder) (.Capabilities.APIVersions.Has "policies.kubewarden.io/v1/PolicyServer") -}}
+  {{- fail (printf "module is the placeholder %s; set it to the reference that you pushed the module to" $placeholder) -}}
+{{- end -}}
+{{- end -}}
+
+{{/* The y of a minor's 4.y name. OpenShift 5.0 is the same release as 4.23. */}}
+{{- define "cluster-lifecycle.minor" -}}
+{{- $parts := trimPrefix "v" . | splitList "." -}}
+{{- add (last $parts | atoi) (eq (first $parts) "5" | ternary 23 0) -}}
+{{- end -}}

@@ -1,0 +1,40 @@
+{{- $kinds := .Files.Get "data/kinds.yaml" | fromYaml }}
+{{- $kubewarden := .Values.kubewarden }}
+{{- range $platform, $policies := include "cluster-lifecycle.plan" . | fromJson }}
+{{- $judged := list }}
+{{- $read := list }}
+{{- $listed := list }}
+{{- range $policies }}
+  {{- $judged = concat $judged .kinds }}
+  {{- $read = concat $read .gets .lists }}
+  {{- $listed = concat $listed .lists }}
+{{- end }}
+
+{{- if $read }}
+{{ include "cluster-lifecycle.boundRole" (dict "name" (print $platform "-lookups") "account" $kubewarden.policyServerAccount "namespace" $kubewarden.namespace) }}
+rules:
+  {{- range uniq $read | sortAlpha }}
+  {{- $kind := get $kinds . }}
+  - apiGroups: [{{ toYaml $kind.group }}]
+    resources: [{{ $kind.resource }}]
+    {{- with $kind.name }}
+    resourceNames: [{{ . }}]
+    {{- end }}
+    verbs: [{{ has . $listed | ternary "get, list, watch" "get" }}]
+  {{- end }}
+  {{- /* The module asks before it lists. Kubewarden's chart lets only its default server do that. */}}
+  {{- if or (ne $.Values.policyServer "default") (ne $kubewarden.policyServerAccount "policy-server") }}
+  - apiGroups: [authorization.k8s.io]
+    resources: [subjectaccessreviews]
+    verbs: [create]
+  {{- end }}
+{{- end }}
+{{ include "cluster-lifecycle.boundRole" (dict "name" (print $platform "-audit") "account" $kubewarden.auditScannerAccount "namespace" $kubewarden.namespace) }}
+rules:
+  {{- range uniq $judged | sortAlpha }}
+  {{- $kind := get $kinds . }}
+  - apiGroups: [{{ $kind.group }}]
+    resources: [{{ $kind.resource }}]
+    verbs: [get, list]
+  {{- end }}
+{{- end }}
