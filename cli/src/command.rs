@@ -1,18 +1,4 @@
-//! `cluster-lifecycle-check`: the policy's own engine, with lookups answered from files.
-
-#![forbid(unsafe_code)]
-
-mod base;
-mod check;
-mod collection;
-mod crd_defaults;
-mod lines;
-mod manifest;
-mod report;
-mod settings;
-mod source;
-mod walk;
-mod yaml;
+//! `cluster-lifecycle-check`: its arguments and exit codes.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -29,6 +15,7 @@ use crate::collection::Collection;
 use crate::report::{Format, Report, printable};
 use crate::source::STDIN;
 use crate::walk::Walker;
+use crate::{check, report, settings};
 
 const DENIED: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -70,7 +57,7 @@ struct Arguments {
     explain: Option<String>,
 }
 
-fn main() -> ExitCode {
+pub fn main() -> ExitCode {
     run(&Arguments::parse()).unwrap_or_else(|error| {
         // There is nowhere left to report a failure to write this.
         let _ = writeln!(std::io::stderr(), "error: {}", printable(&format!("{error:#}")));
