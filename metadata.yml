@@ -3,21 +3,25 @@ rules:
     apiVersions: [v1beta1]
     resources: [hostedclusters, nodepools]
     operations: [CREATE, UPDATE]
+  - apiGroups: [cluster.x-k8s.io]
+    apiVersions: [v1beta1, v1beta2]
+    resources: [clusters, machinedeployments, machinepools]
+    operations: [CREATE, UPDATE]
+  - apiGroups: [controlplane.cluster.x-k8s.io]
+    apiVersions: [v1beta1, v1beta2]
+    resources: [kubeadmcontrolplanes]
+    operations: [CREATE, UPDATE]
   - apiGroups: [controlplane.cluster.x-k8s.io]
     apiVersions: [v1beta2]
-    resources: [rosacontrolplanes]
+    resources: [awsmanagedcontrolplanes, rosacontrolplanes]
     operations: [CREATE, UPDATE]
   - apiGroups: [infrastructure.cluster.x-k8s.io]
     apiVersions: [v1beta2]
-    resources: [rosamachinepools, awsmachines, awsmachinetemplates]
+    resources: [awsmachinepools, awsmachines, awsmachinetemplates, rosamachinepools]
     operations: [CREATE, UPDATE]
   - apiGroups: [infrastructure.cluster.x-k8s.io]
     apiVersions: [v1beta1]
     resources: [nutanixclusters]
-    operations: [CREATE, UPDATE]
-  - apiGroups: [cluster.x-k8s.io]
-    apiVersions: [v1beta1, v1beta2]
-    resources: [clusters]
     operations: [CREATE, UPDATE]
 mutating: false
 backgroundAudit: true
@@ -27,19 +31,34 @@ minimumKubewardenVersion: 1.33.0
 contextAwareResources:
   - {apiVersion: hypershift.openshift.io/v1beta1, kind: HostedCluster}
   - {apiVersion: hypershift.openshift.io/v1beta1, kind: NodePool}
+  - {apiVersion: config.openshift.io/v1, kind: Network}
+  - {apiVersion: v1, kind: ConfigMap}
+  - {apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster}
+  - {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
+  - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment}
+  - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment}
+  - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachinePool}
+  - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool}
+  - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: KubeadmConfigTemplate}
+  - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate}
+  - {apiVersion: controlplane.cluster.x-k8s.io/v1beta1, kind: KubeadmControlPlane}
+  - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane}
+  - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: AWSManagedControlPlane}
   - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: ROSAControlPlane}
   - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSAMachinePool}
-  - {apiVersion: v1, kind: ConfigMap}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSANetwork}
 hostCapabilities:
+  - kubernetes/can_i
   - kubernetes/get_resource
+  - kubernetes/list_resources_all
   - kubernetes/list_resources_by_namespace
   - oci/v1/oci_manifest_config
 annotations:
   io.artifacthub.displayName: Cluster lifecycle
-  io.artifacthub.keywords: hypershift, rosa, cluster-api, openshift, nutanix, aws, upgrade
-  io.artifacthub.resources: HostedCluster, NodePool, ROSAControlPlane, ROSAMachinePool, AWSMachine, AWSMachineTemplate, NutanixCluster, Cluster
+  io.artifacthub.keywords: hypershift, rosa, cluster-api, openshift, nutanix, aws, eks, kubeadm, upgrade
+  io.artifacthub.resources: HostedCluster, NodePool, ROSAControlPlane, ROSAMachinePool, Cluster, MachineDeployment, MachinePool, KubeadmControlPlane, AWSManagedControlPlane, AWSMachine, AWSMachineTemplate, AWSMachinePool, NutanixCluster
   io.kubewarden.policy.title: cluster-lifecycle-policy
-  io.kubewarden.policy.version: 0.1.0
+  io.kubewarden.policy.version: 0.2.0
   io.kubewarden.policy.description: Refuses versions, addresses and host settings that would leave a HyperShift, ROSA or Cluster API controller stuck
   io.kubewarden.policy.ociUrl: registry.example.com/cluster-lifecycle-policy
   io.kubewarden.policy.license: Apache-2.0

@@ -1,7 +1,8 @@
+# Rancher drops "" and [] when it saves this form, so no choice here depends on them.
 questions:
   - variable: rules
     label: Rule actions
-    description: A rule ID, and deny, warn or ignore. Every rule denies by default, except pool-matches-cluster, which warns.
+    description: A rule ID, and deny, warn or ignore. The ID all stands for every rule that is not named. By default pool-matches-cluster, upgrade-risk, address-plan and shared-identity warn, and the others deny.
     group: Rules
     type: map[
     default: {}
@@ -46,9 +47,15 @@ questions:
     description: The highest OpenShift minor, such as 4.20.
     group: Releases
     type: string
+  - variable: releases.checkOperator
+    label: Ask the HyperShift operator
+    description: Whether a release must be one that the operator lists in its supported-versions ConfigMap.
+    group: Releases
+    type: boolean
+    default: true
   - variable: releases.operatorNamespace
     label: HyperShift operator's namespace
-    description: Where the supported-versions ConfigMap is. Empty turns that lookup off.
+    description: Where the supported-versions ConfigMap is.
     group: Releases
     type: string
     default: hypershift
@@ -76,10 +83,16 @@ questions:
     group: Pools
     type: int
     default: 2
+  - variable: pools.maxMinorsBehind.clusterApi
+    label: MachineDeployment and MachinePool lag
+    description: How many minors a MachineDeployment or MachinePool may be behind its control plane.
+    group: Pools
+    type: int
+    default: 3
   # No default: an empty list would turn the built-in gates off.
   - variable: versionGate.minors
     label: Gated minors
-    description: Replaces the built-in gates. An asterisk gates every minor, and an empty list none.
+    description: Replaces the built-in gates. The entry * gates every minor, and the entry none gates no minor.
     group: ROSA version gates
     type: array[
   - variable: versionGate.allowAlwaysAcknowledge
@@ -88,3 +101,9 @@ questions:
     group: ROSA version gates
     type: boolean
     default: true
+  - variable: lookups.serviceAccount
+    label: Policy server's account
+    description: The account that the policy server runs as. The policy asks whether it may list a kind before it does, since a forbidden list never returns.
+    group: Lookups
+    type: string
+    default: system:serviceaccount:kubewarden:policy-server

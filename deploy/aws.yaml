@@ -1,19 +1,29 @@
-# Guards AWSMachines and AWSMachineTemplates.
-# The bindings assume Kubewarden's default namespace and service accounts. See docs/install.md.
+# `make deploy-files` writes this file from charts/cluster-lifecycle-policy.
+# It assumes Kubewarden's default namespace and service accounts. See docs/install.md.
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: cluster-lifecycle-aws-audit
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
 rules:
   - apiGroups: [infrastructure.cluster.x-k8s.io]
-    resources: [awsmachines, awsmachinetemplates]
+    resources: [awsmachines]
+    verbs: [get, list]
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [awsmachinepools]
+    verbs: [get, list]
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [awsmachinetemplates]
     verbs: [get, list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
   name: cluster-lifecycle-aws-audit
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -27,11 +37,14 @@ apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
 metadata:
   name: cluster-lifecycle-aws
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
   annotations:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.1.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  policyServer: default
   mode: protect
   mutating: false
   backgroundAudit: true
@@ -43,15 +56,67 @@ spec:
   rules:
     - apiGroups: [infrastructure.cluster.x-k8s.io]
       apiVersions: [v1beta2]
-      resources: [awsmachines, awsmachinetemplates]
+      resources: [awsmachines]
       operations: [CREATE, UPDATE]
+    - apiGroups: [infrastructure.cluster.x-k8s.io]
+      apiVersions: [v1beta2]
+      resources: [awsmachinetemplates]
+      operations: [CREATE, UPDATE]
+  matchPolicy: Equivalent
   matchConditions:
     - name: not-being-deleted
       expression: "!has(object.metadata.deletionTimestamp)"
-    - name: spec-or-annotations-changed
+    - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
         (has(object.spec) ? object.spec : {}) != (has(oldObject.spec) ? oldObject.spec : {}) ||
         (has(object.metadata.annotations) ? object.metadata.annotations : {}) !=
-        (has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {})
-  settings: {}
+        (has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {}) ||
+        ['velero.io/restore-name', 'topology.cluster.x-k8s.io/owned'].exists(label,
+        (has(object.metadata.labels) && label in object.metadata.labels) !=
+        (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
+  settings:
+    lookups:
+      serviceAccount: system:serviceaccount:kubewarden:policy-server
+---
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: cluster-lifecycle-aws-machine-pools
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+  annotations:
+    io.kubewarden.policy.category: Resource validation
+    io.kubewarden.policy.severity: high
+spec:
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  policyServer: default
+  mode: protect
+  mutating: false
+  backgroundAudit: true
+  failurePolicy: Ignore
+  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
+  # an evaluation timeout, which is a denial.
+  timeoutSeconds: 10
+  timeoutEvalSeconds: 10
+  rules:
+    - apiGroups: [infrastructure.cluster.x-k8s.io]
+      apiVersions: [v1beta2]
+      resources: [awsmachinepools]
+      operations: [CREATE, UPDATE]
+  matchPolicy: Equivalent
+  matchConditions:
+    - name: not-being-deleted
+      expression: "!has(object.metadata.deletionTimestamp)"
+    - name: spec-or-waivers-changed
+      expression: >-
+        request.operation != 'UPDATE' ||
+        (has(object.spec) ? object.spec : {}) != (has(oldObject.spec) ? oldObject.spec : {}) ||
+        (has(object.metadata.annotations) ? object.metadata.annotations : {}) !=
+        (has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {}) ||
+        ['velero.io/restore-name', 'topology.cluster.x-k8s.io/owned'].exists(label,
+        (has(object.metadata.labels) && label in object.metadata.labels) !=
+        (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
+  settings:
+    lookups:
+      serviceAccount: system:serviceaccount:kubewarden:policy-server

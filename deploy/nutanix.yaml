@@ -1,22 +1,26 @@
-# Guards NutanixClusters, and Clusters on Nutanix.
-# The bindings assume Kubewarden's default namespace and service accounts. See docs/install.md.
+# `make deploy-files` writes this file from charts/cluster-lifecycle-policy.
+# It assumes Kubewarden's default namespace and service accounts. See docs/install.md.
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: cluster-lifecycle-nutanix-audit
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
 rules:
-  - apiGroups: [infrastructure.cluster.x-k8s.io]
-    resources: [nutanixclusters]
-    verbs: [get, list]
   - apiGroups: [cluster.x-k8s.io]
     resources: [clusters]
+    verbs: [get, list]
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [nutanixclusters]
     verbs: [get, list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
   name: cluster-lifecycle-nutanix-audit
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -30,11 +34,14 @@ apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
 metadata:
   name: cluster-lifecycle-nutanix
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
   annotations:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.1.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  policyServer: default
   mode: protect
   mutating: false
   backgroundAudit: true
@@ -48,24 +55,123 @@ spec:
       apiVersions: [v1beta1]
       resources: [nutanixclusters]
       operations: [CREATE, UPDATE]
-    - apiGroups: [cluster.x-k8s.io]
-      # Take out a version that your Cluster API does not serve, or the audit skips this policy.
-      apiVersions: [v1beta1, v1beta2]
-      resources: [clusters]
-      operations: [CREATE, UPDATE]
+  matchPolicy: Equivalent
   matchConditions:
     - name: not-being-deleted
       expression: "!has(object.metadata.deletionTimestamp)"
-    - name: spec-or-annotations-changed
+    - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
         (has(object.spec) ? object.spec : {}) != (has(oldObject.spec) ? oldObject.spec : {}) ||
         (has(object.metadata.annotations) ? object.metadata.annotations : {}) !=
-        (has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {})
+        (has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {}) ||
+        ['velero.io/restore-name', 'topology.cluster.x-k8s.io/owned'].exists(label,
+        (has(object.metadata.labels) && label in object.metadata.labels) !=
+        (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
+  settings:
+    lookups:
+      serviceAccount: system:serviceaccount:kubewarden:policy-server
+---
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: cluster-lifecycle-nutanix-clusters-v1beta1
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+  annotations:
+    io.kubewarden.policy.category: Resource validation
+    io.kubewarden.policy.severity: high
+spec:
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  policyServer: default
+  mode: protect
+  mutating: false
+  backgroundAudit: true
+  failurePolicy: Ignore
+  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
+  # an evaluation timeout, which is a denial.
+  timeoutSeconds: 10
+  timeoutEvalSeconds: 10
+  rules:
+    - apiGroups: [cluster.x-k8s.io]
+      apiVersions: [v1beta1]
+      resources: [clusters]
+      operations: [CREATE, UPDATE]
+  # The other version has a policy of its own.
+  matchPolicy: Exact
+  matchConditions:
+    - name: not-being-deleted
+      expression: "!has(object.metadata.deletionTimestamp)"
+    - name: spec-or-waivers-changed
+      expression: >-
+        request.operation != 'UPDATE' ||
+        (has(object.spec) ? object.spec : {}) != (has(oldObject.spec) ? oldObject.spec : {}) ||
+        (has(object.metadata.annotations) ? object.metadata.annotations : {}) !=
+        (has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {}) ||
+        ['velero.io/restore-name', 'topology.cluster.x-k8s.io/owned'].exists(label,
+        (has(object.metadata.labels) && label in object.metadata.labels) !=
+        (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
     - name: on-nutanix
       expression: >-
-        request.kind.kind != 'Cluster' ||
         has(object.spec) && has(object.spec.topology) && has(object.spec.topology.variables) &&
-        object.spec.topology.variables.exists(v, has(v.name) && v.name == 'clusterConfig' &&
-        has(v.value) && type(v.value) == map && 'nutanix' in v.value)
-  settings: {}
+        object.spec.topology.variables.exists(v, has(v.name) && (v.name == 'prismCentralEndpoint' ||
+        v.name == 'clusterConfig' && has(v.value) && type(v.value) == map && 'nutanix' in v.value))
+  # Both nutanix and cluster-api judge Clusters. Keep these rules, so that each finding comes once.
+  settings:
+    lookups:
+      serviceAccount: system:serviceaccount:kubewarden:policy-server
+    rules:
+      all: ignore
+      nutanix-address-clash: deny
+---
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: cluster-lifecycle-nutanix-clusters-v1beta2
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+  annotations:
+    io.kubewarden.policy.category: Resource validation
+    io.kubewarden.policy.severity: high
+spec:
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  policyServer: default
+  mode: protect
+  mutating: false
+  backgroundAudit: true
+  failurePolicy: Ignore
+  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
+  # an evaluation timeout, which is a denial.
+  timeoutSeconds: 10
+  timeoutEvalSeconds: 10
+  rules:
+    - apiGroups: [cluster.x-k8s.io]
+      apiVersions: [v1beta2]
+      resources: [clusters]
+      operations: [CREATE, UPDATE]
+  # The other version has a policy of its own.
+  matchPolicy: Exact
+  matchConditions:
+    - name: not-being-deleted
+      expression: "!has(object.metadata.deletionTimestamp)"
+    - name: spec-or-waivers-changed
+      expression: >-
+        request.operation != 'UPDATE' ||
+        (has(object.spec) ? object.spec : {}) != (has(oldObject.spec) ? oldObject.spec : {}) ||
+        (has(object.metadata.annotations) ? object.metadata.annotations : {}) !=
+        (has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {}) ||
+        ['velero.io/restore-name', 'topology.cluster.x-k8s.io/owned'].exists(label,
+        (has(object.metadata.labels) && label in object.metadata.labels) !=
+        (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
+    - name: on-nutanix
+      expression: >-
+        has(object.spec) && has(object.spec.topology) && has(object.spec.topology.variables) &&
+        object.spec.topology.variables.exists(v, has(v.name) && (v.name == 'prismCentralEndpoint' ||
+        v.name == 'clusterConfig' && has(v.value) && type(v.value) == map && 'nutanix' in v.value))
+  # Both nutanix and cluster-api judge Clusters. Keep these rules, so that each finding comes once.
+  settings:
+    lookups:
+      serviceAccount: system:serviceaccount:kubewarden:policy-server
+    rules:
+      all: ignore
+      nutanix-address-clash: deny

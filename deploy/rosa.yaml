@@ -1,23 +1,49 @@
-# Guards ROSAControlPlanes and ROSAMachinePools.
-# The bindings assume Kubewarden's default namespace and service accounts. See docs/install.md.
+# `make deploy-files` writes this file from charts/cluster-lifecycle-policy.
+# It assumes Kubewarden's default namespace and service accounts. See docs/install.md.
 ---
-# Keep get, list and watch together: a list that RBAC forbids never returns.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: cluster-lifecycle-rosa-lookups
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
 rules:
+  - apiGroups: [cluster.x-k8s.io]
+    resources: [clusters]
+    verbs: [get]
+  - apiGroups: [cluster.x-k8s.io]
+    resources: [machinepools]
+    verbs: [get, list, watch]
   - apiGroups: [controlplane.cluster.x-k8s.io]
     resources: [rosacontrolplanes]
     verbs: [get, list, watch]
   - apiGroups: [infrastructure.cluster.x-k8s.io]
     resources: [rosamachinepools]
     verbs: [get, list, watch]
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [rosanetworks]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: cluster-lifecycle-rosa-audit
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+rules:
+  - apiGroups: [controlplane.cluster.x-k8s.io]
+    resources: [rosacontrolplanes]
+    verbs: [get, list]
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [rosamachinepools]
+    verbs: [get, list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
   name: cluster-lifecycle-rosa-lookups
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -28,21 +54,11 @@ subjects:
     namespace: kubewarden
 ---
 apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: cluster-lifecycle-rosa-audit
-rules:
-  - apiGroups: [controlplane.cluster.x-k8s.io]
-    resources: [rosacontrolplanes]
-    verbs: [get, list]
-  - apiGroups: [infrastructure.cluster.x-k8s.io]
-    resources: [rosamachinepools]
-    verbs: [get, list]
----
-apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
   name: cluster-lifecycle-rosa-audit
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -56,11 +72,14 @@ apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
 metadata:
   name: cluster-lifecycle-rosa
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
   annotations:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.1.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  policyServer: default
   mode: protect
   mutating: false
   backgroundAudit: true
@@ -78,16 +97,27 @@ spec:
       apiVersions: [v1beta2]
       resources: [rosamachinepools]
       operations: [CREATE, UPDATE]
+  matchPolicy: Equivalent
   matchConditions:
     - name: not-being-deleted
       expression: "!has(object.metadata.deletionTimestamp)"
-    - name: spec-or-annotations-changed
+    - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
         (has(object.spec) ? object.spec : {}) != (has(oldObject.spec) ? oldObject.spec : {}) ||
         (has(object.metadata.annotations) ? object.metadata.annotations : {}) !=
-        (has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {})
+        (has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {}) ||
+        ['velero.io/restore-name', 'topology.cluster.x-k8s.io/owned'].exists(label,
+        (has(object.metadata.labels) && label in object.metadata.labels) !=
+        (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
   contextAwareResources:
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachinePool}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool}
     - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: ROSAControlPlane}
     - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSAMachinePool}
-  settings: {}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSANetwork}
+  settings:
+    lookups:
+      serviceAccount: system:serviceaccount:kubewarden:policy-server

@@ -1,0 +1,104 @@
+# `make deploy-files` writes this file from charts/cluster-lifecycle-policy.
+# It assumes Kubewarden's default namespace and service accounts. See docs/install.md.
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: cluster-lifecycle-eks-lookups
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+rules:
+  - apiGroups: [cluster.x-k8s.io]
+    resources: [machinedeployments]
+    verbs: [get, list, watch]
+  - apiGroups: [cluster.x-k8s.io]
+    resources: [machinepools]
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: cluster-lifecycle-eks-audit
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+rules:
+  - apiGroups: [controlplane.cluster.x-k8s.io]
+    resources: [awsmanagedcontrolplanes]
+    verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: cluster-lifecycle-eks-lookups
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: cluster-lifecycle-eks-lookups
+subjects:
+  - kind: ServiceAccount
+    name: policy-server
+    namespace: kubewarden
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: cluster-lifecycle-eks-audit
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: cluster-lifecycle-eks-audit
+subjects:
+  - kind: ServiceAccount
+    name: audit-scanner
+    namespace: kubewarden
+---
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: cluster-lifecycle-eks
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+  annotations:
+    io.kubewarden.policy.category: Resource validation
+    io.kubewarden.policy.severity: high
+spec:
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  policyServer: default
+  mode: protect
+  mutating: false
+  backgroundAudit: true
+  failurePolicy: Ignore
+  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
+  # an evaluation timeout, which is a denial.
+  timeoutSeconds: 10
+  timeoutEvalSeconds: 10
+  rules:
+    - apiGroups: [controlplane.cluster.x-k8s.io]
+      apiVersions: [v1beta2]
+      resources: [awsmanagedcontrolplanes]
+      operations: [CREATE, UPDATE]
+  matchPolicy: Equivalent
+  matchConditions:
+    - name: not-being-deleted
+      expression: "!has(object.metadata.deletionTimestamp)"
+    - name: spec-or-waivers-changed
+      expression: >-
+        request.operation != 'UPDATE' ||
+        (has(object.spec) ? object.spec : {}) != (has(oldObject.spec) ? oldObject.spec : {}) ||
+        (has(object.metadata.annotations) ? object.metadata.annotations : {}) !=
+        (has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {}) ||
+        ['velero.io/restore-name', 'topology.cluster.x-k8s.io/owned'].exists(label,
+        (has(object.metadata.labels) && label in object.metadata.labels) !=
+        (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
+  contextAwareResources:
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachinePool}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool}
+  settings:
+    lookups:
+      serviceAccount: system:serviceaccount:kubewarden:policy-server
