@@ -8,7 +8,8 @@ WASM_DIR := $(or $(CARGO_TARGET_DIR),target)/$(WASM_TARGET)
 # The remap keeps the builder's home out of the module, so that two builds give the same bytes.
 BUILD_WASM := RUSTFLAGS='--remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo' \
 	cargo build --locked --target $(WASM_TARGET)
-TESTBED := cargo run --quiet --locked --package testbed --
+RUN := cargo run --quiet --locked --package
+TESTBED := $(RUN) testbed --
 # cargo fmt does not follow the modules that the catalogue's macro declares, or enter fuzz/.
 OTHER_SOURCES := $(wildcard engine/src/rules/*.rs fuzz/fuzz_targets/*.rs)
 
@@ -62,18 +63,20 @@ lint: wasm-target
 	$(call if_present,opa,opa check --strict bench/rego && opa fmt --fail --list bench/rego)
 	$(call if_present,shellcheck,shellcheck .ci/run e2e.bats)
 
+# The benchmark is tested apart, so that wasmtime has the features of `make bench` and is built once for both.
 test: policy.wasm
-	cargo test --locked --workspace
+	cargo test --locked --workspace --exclude benchmark
+	cargo test --locked --package benchmark
 	$(call if_present,"$$KWCTL" bats,$(MAKE) --no-print-directory e2e-tests)
 
 e2e-tests: annotated-policy.wasm
 	bats e2e.bats
 
 cluster-test:
-	$(TESTBED) cluster-test $(if $(CRDS),--crds "$$CRDS")
+	$(RUN) cluster-test -- $(if $(CRDS),--crds "$$CRDS")
 
 bench:
-	$(TESTBED) bench
+	$(RUN) benchmark
 
 # SOURCES names a kwctl sources file, for a registry with its own CA or with no TLS.
 push: oci-ref annotated-policy.wasm

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use crate::files::{files_in, in_project, read_document, stem};
@@ -12,6 +13,8 @@ use crate::wapc::{Call, Module, Response};
 use crate::world::{IMAGE, World};
 
 type Names = BTreeSet<String>;
+
+const DEFAULT_LOOKUPS: usize = 12;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -32,6 +35,9 @@ pub struct Case {
     registry: BTreeMap<String, Option<String>>,
     outage: Vec<String>,
     forbidden: Vec<String>,
+    get_only: Vec<String>,
+    unserved: Vec<String>,
+    account: Option<String>,
     expect: Expectation,
     /// The rules whose warnings must match exactly.
     #[serde(skip)]
@@ -44,14 +50,37 @@ struct Expectation {
     deny: Names,
     warn: Names,
     quiet: bool,
-    mentions: Vec<String>,
+    mentions: Vec<Word>,
+    hides: Vec<Word>,
     lookups: Option<usize>,
     offline: bool,
     invalid: bool,
 }
 
+/// YAML reads a count or a minor version, unless it is quoted, as a number.
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+enum Word {
+    Text(String),
+    Number(serde_json::Number),
+}
+
+impl Word {
+    fn is_in(&self, text: &str) -> bool {
+        match self {
+            Self::Text(word) => text.contains(word),
+            Self::Number(number) => text.contains(&number.to_string()),
+        }
+    }
+}
+
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct CaseFile {
+    /// A place to define YAML anchors, which the parser has already resolved.
+    #[serde(default, rename = "anchors")]
+    _anchors: IgnoredAny,
+    #[serde(default)]
     rules: Names,
     cases: Vec<Case>,
 }
@@ -59,12 +88,13 @@ struct CaseFile {
 /// Every case, named as `folder/file: name`.
 pub fn all() -> Result<Vec<Case>> {
     let mut all = Vec::new();
-    for folder in ["core", "extended"] {
-        for path in files_in(&in_project("testbed/cases").join(folder))? {
-            let CaseFile { rules, cases } =
+    let folders = files_in(&in_project("testbed/cases"))?;
+    for folder in folders.iter().filter(|path| path.is_dir() && !path.ends_with("objects")) {
+        for path in files_in(folder)? {
+            let CaseFile { rules, cases, .. } =
                 serde_json::from_value(read_document(&path)?).with_context(|| path.display().to_string())?;
             all.extend(cases.into_iter().map(|case| {
-                let name = format!("{folder}/{}: {}", stem(&path), case.name);
+                let name = format!("{}/{}: {}", stem(folder), stem(&path), case.name);
                 Case { name, subjects: rules.clone(), ..case }
             }));
         }
@@ -86,7 +116,7 @@ pub fn tag_set(text: &str) -> Names {
 }
 
 /// What must hold of every answer, whatever the request.
-pub fn check_well_formed(Call { answer, host_calls, .. }: &Call<Response>) -> Result<()> {
+pub fn check_well_formed<Cost>(Call { answer, host_calls, .. }: &Call<Response, Cost>) -> Result<()> {
     let warnings = answer.warnings().concat();
     ensure!(answer.code != Some(500), "answered with code 500");
     ensure!(answer.mutated_object.is_none(), "mutated the object");
@@ -149,6 +179,9 @@ impl Case {
             registry: self.registry.clone(),
             outage: self.outage.clone(),
             forbidden: self.forbidden.clone(),
+            get_only: self.get_only.clone(),
+            unserved: self.unserved.clone(),
+            account: self.account.clone(),
         }
     }
 
@@ -156,7 +189,7 @@ impl Case {
         let verdict = module.validate_settings(&self.settings())?;
         ensure!(verdict.valid != self.expect.invalid, "validate_settings gave {verdict:?}");
         let Some(request) = self.request() else {
-            return self.check_mentions(&verdict.message.unwrap_or_default());
+            return self.check_wording(&verdict.message.unwrap_or_default());
         };
         let call = module.validate(&request, &self.settings(), &self.world())?;
         self.check(&call).with_context(|| format!("{:#?}", call.answer))
@@ -171,7 +204,8 @@ impl Case {
         let counted = &warned & &(&self.subjects | &expect.warn);
         ensure!(counted == expect.warn, "warned by {warned:?}, expected {:?}", expect.warn);
         ensure!(!expect.quiet || warnings.is_empty(), "expected no warnings");
-        ensure!(host_calls.len() <= expect.lookups.unwrap_or(8), "made {} lookups", host_calls.len());
+        let lookups = host_calls.iter().filter(|call| call.is_lookup()).count();
+        ensure!(lookups <= expect.lookups.unwrap_or(DEFAULT_LOOKUPS), "made {lookups} lookups");
         ensure!(
             !expect.offline || host_calls.iter().all(|call| call.capability != IMAGE),
             "contacted a registry"
@@ -179,12 +213,14 @@ impl Case {
         if self.audit.is_some() && answer.accepted {
             ensure!(warned == tag_set(answer.message()), "the audit would not see the warnings");
         }
-        self.check_mentions(&format!("{} {warnings}", answer.denial()))
+        self.check_wording(&format!("{} {warnings}", answer.denial()))
     }
 
-    fn check_mentions(&self, text: &str) -> Result<()> {
-        let missing: Vec<_> = self.expect.mentions.iter().filter(|word| !text.contains(*word)).collect();
+    fn check_wording(&self, text: &str) -> Result<()> {
+        let missing: Vec<_> = self.expect.mentions.iter().filter(|word| !word.is_in(text)).collect();
         ensure!(missing.is_empty(), "{text:?} does not mention {missing:?}");
+        let shown: Vec<_> = self.expect.hides.iter().filter(|word| word.is_in(text)).collect();
+        ensure!(shown.is_empty(), "{text:?} gives away {shown:?}");
         Ok(())
     }
 }

@@ -5,14 +5,14 @@ use std::fmt::Write;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use cluster_lifecycle_engine::rules::RULES;
 use serde_json::json;
 
 use crate::examples::Example;
 use crate::files::{files_in, in_project};
 use crate::wapc::policy;
-use crate::world::{GET, HostCall, LIST};
+use crate::world::{CAN_I, GET, HostCall, IMAGE, LIST, LIST_ALL};
 
 /// These hold nothing else.
 const FOLDERS: [&str; 2] = ["docs/rules", "test_data/rules"];
@@ -82,7 +82,14 @@ fn exchange(call: &HostCall) -> Result<String> {
     let (tag, fields) = match call.capability.as_str() {
         GET => ("KubernetesGetResource", call.request.clone()),
         LIST => ("KubernetesListResourceNamespace", call.request.clone()),
-        _ => ("OciManifestAndConfig", json!({"image": call.request})),
+        LIST_ALL => ("KubernetesListResourceAll", call.request.clone()),
+        CAN_I => {
+            let [review, disable_cache] =
+                ["subject_access_review", "disable_cache"].map(|key| &call.request[key]);
+            ("KubernetesCanI", json!({"request": review, "disable_cache": disable_cache}))
+        }
+        IMAGE => ("OciManifestAndConfig", json!({"image": call.request})),
+        other => bail!("kwctl cannot replay {other}"),
     };
     let mut yaml = format!("- type: Exchange\n  request: |\n    !{tag}\n");
     for (key, value) in fields.as_object().into_iter().flatten() {
@@ -90,7 +97,7 @@ fn exchange(call: &HostCall) -> Result<String> {
     }
     match &call.answer {
         Ok(json) => writeln!(yaml, "  response:\n    type: Success\n    payload: |\n      {json}")?,
-        Err(error) => writeln!(yaml, "  response:\n    type: Error\n    message: |\n      {error}")?,
+        Err(error) => writeln!(yaml, "  response:\n    type: Error\n    message: {}", json!(error))?,
     }
     Ok(yaml)
 }

@@ -2,7 +2,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use testbed::{bench, cluster, demo, generated};
+use testbed::programs::exit_code;
+use testbed::{demo, generated};
 
 /// The programs behind the Makefile's development targets.
 #[derive(Parser)]
@@ -21,32 +22,15 @@ enum Task {
     },
     /// Write the rules' reference pages and the fixtures of e2e.bats
     Generate,
-    /// Test the shipped manifests against real servers on loopback
-    ClusterTest {
-        /// A folder of upstream CRDs, in place of small ones
-        #[arg(long)]
-        crds: Option<PathBuf>,
-    },
-    /// Measure the module and the checker against their targets
-    Bench,
 }
 
 fn main() -> ExitCode {
     let out = &mut std::io::stdout();
-    let result = match Task::parse() {
+    exit_code(match Task::parse() {
         Task::Demo { request: None, .. } => demo::examples(out),
         Task::Demo { request: Some(request), settings, objects } => {
             demo::own_request(out, &request, settings.as_deref(), objects.as_deref())
         }
         Task::Generate => generated::write(),
-        Task::ClusterTest { crds } => cluster::test(crds.as_deref()),
-        Task::Bench => bench::all(),
-    };
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    })
 }

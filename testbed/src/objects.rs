@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use serde_json::{Value, json};
 
 use crate::files::{files_in, in_project, read_document, stem};
-use crate::world::text;
 
 pub fn base(name: &str) -> Value {
     static BASES: LazyLock<BTreeMap<String, Value>> = LazyLock::new(|| {
@@ -68,6 +67,15 @@ pub fn is_same_object(a: &Value, b: &Value) -> bool {
     a["kind"] == b["kind"] && ["namespace", "name"].iter().all(|key| a["metadata"][key] == b["metadata"][key])
 }
 
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// The name of a kind's resource, which for every kind in these tests is regular.
+pub fn plural(kind: &str) -> String {
+    kind.to_lowercase() + "s"
+}
+
 /// The AdmissionRequest of an administrator: an UPDATE if there is an old object, or else a CREATE.
 pub fn request(object: &Value, old: Option<&Value>) -> Value {
     let api_version = text(&object["apiVersion"]);
@@ -75,7 +83,7 @@ pub fn request(object: &Value, old: Option<&Value>) -> Value {
     let mut request = json!({
         "uid": "7f0b2c1e-5a44-4a57-9d0e-3c6f1f1b8a10",
         "kind": {"group": group, "version": version, "kind": object["kind"]},
-        "resource": {"group": group, "version": version, "resource": text(&object["kind"]).to_lowercase() + "s"},
+        "resource": {"group": group, "version": version, "resource": plural(text(&object["kind"]))},
         "name": object["metadata"]["name"],
         "namespace": object["metadata"]["namespace"],
         "operation": if old.is_some() { "UPDATE" } else { "CREATE" },

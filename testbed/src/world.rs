@@ -4,9 +4,18 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+pub use crate::objects::text;
+use crate::objects::{is_same_object, plural};
+
 pub const GET: &str = "kubernetes/get_resource";
 pub const LIST: &str = "kubernetes/list_resources_by_namespace";
+pub const LIST_ALL: &str = "kubernetes/list_resources_all";
+pub const CAN_I: &str = "kubernetes/can_i";
 pub const IMAGE: &str = "oci/v1/oci_manifest_config";
+
+pub const POLICY_SERVER_ACCOUNT: &str = "system:serviceaccount:kubewarden:policy-server";
+/// What `can_i` creates, so an outage or a refusal of this kind makes it fail.
+const ACCESS_REVIEW: &str = "SubjectAccessReview";
 
 #[derive(Clone, Debug, Default)]
 pub struct World {
@@ -19,6 +28,12 @@ pub struct World {
     pub outage: Vec<String>,
     /// Kinds that RBAC keeps from the policy server.
     pub forbidden: Vec<String>,
+    /// Kinds that it may get, but not list or watch.
+    pub get_only: Vec<String>,
+    /// API versions that the API server lacks.
+    pub unserved: Vec<String>,
+    /// The policy server's account, where it is not [`POLICY_SERVER_ACCOUNT`].
+    pub account: Option<String>,
 }
 
 #[derive(Debug)]
@@ -31,6 +46,13 @@ pub struct HostCall {
     pub misuse: Option<&'static str>,
 }
 
+impl HostCall {
+    /// An access review is not one: it reads no object.
+    pub fn is_lookup(&self) -> bool {
+        self.capability != CAN_I
+    }
+}
+
 impl World {
     pub fn of(cluster: Vec<Value>) -> Self {
         Self { cluster, ..Self::default() }
@@ -39,7 +61,8 @@ impl World {
     pub fn answer(&self, capability: String, request: Value) -> HostCall {
         let (answer, misuse) = match capability.as_str() {
             GET => (self.get(&request), None),
-            LIST => (self.list(&request), self.misuse_of_list(&request)),
+            LIST | LIST_ALL => (self.list(&request), self.misuse_of_list(&request)),
+            CAN_I => (self.can_i(&request["subject_access_review"]), None),
             IMAGE => (self.image(text(&request)), None),
             _ => (Err(format!("unknown operation: {capability}")), Some("an unexpected host call")),
         };
@@ -49,32 +72,54 @@ impl World {
     fn misuse_of_list(&self, request: &Value) -> Option<&'static str> {
         if !request["label_selector"].is_null() || !request["field_selector"].is_null() {
             Some("a list with a selector: the real host keeps one watch per selector for ever")
-        } else if has(&self.forbidden, text(&request["kind"])) {
+        } else if [&self.forbidden, &self.get_only].iter().any(|kinds| has(kinds, text(&request["kind"]))) {
             Some("a list that RBAC forbids: the real host never answers it")
         } else {
             None
         }
     }
 
-    fn objects(&self, request: &Value, live: bool) -> Result<Vec<&Value>, String> {
-        let kind = text(&request["kind"]);
+    fn account(&self) -> &str {
+        self.account.as_deref().unwrap_or(POLICY_SERVER_ACCOUNT)
+    }
+
+    /// Fails as the API server would before it looks for any object.
+    fn reach(&self, api_version: &str, kind: &str, verb: &str) -> Result<(), String> {
         if has(&self.outage, "kubernetes") || has(&self.outage, kind) {
-            return Err("ApiError: the server is currently unable to handle the request\n\nCaused by:\n    ServiceUnavailable".into());
+            Err("ApiError: the server is currently unable to handle the request\n\nCaused by:\n    ServiceUnavailable".into())
+        } else if has(&self.unserved, api_version) {
+            Err(format!("error finding resource {api_version} / {kind}: ApiError: 404 page not found"))
+        } else if has(&self.forbidden, kind) {
+            let (resource, account) = (plural(kind), self.account());
+            Err(format!(
+                "ApiError: {resource} is forbidden: User \"{account}\" cannot {verb} resource: Forbidden (Status {{ code: 403 }})"
+            ))
+        } else {
+            Ok(())
         }
-        if has(&self.forbidden, kind) {
-            return Err(format!(
-                "ApiError: {}s is forbidden: Forbidden (Status {{ code: 403 }})",
-                kind.to_lowercase()
-            ));
-        }
+    }
+
+    fn can_i(&self, review: &Value) -> Result<Value, String> {
+        self.reach("authorization.k8s.io/v1", ACCESS_REVIEW, "create")?;
+        let asked = &review["resource_attributes"];
+        let mut refused =
+            self.forbidden.iter().chain(self.get_only.iter().filter(|_| asked["verb"] != "get"));
+        let allowed =
+            review["user"] == self.account() && !refused.any(|kind| asked["resource"] == plural(kind));
+        Ok(json!({"allowed": allowed}))
+    }
+
+    /// With no namespace in the request, those of every namespace and of none.
+    fn objects(&self, request: &Value, live: bool) -> Result<Vec<&Value>, String> {
+        let (api_version, kind) = (text(&request["api_version"]), text(&request["kind"]));
+        self.reach(api_version, kind, "get")?;
         let matches = |object: &&Value| {
-            object["apiVersion"] == request["api_version"]
+            object["apiVersion"] == api_version
                 && object["kind"] == kind
-                && object["metadata"]["namespace"] == request["namespace"]
+                && (request["namespace"].is_null() || object["metadata"]["namespace"] == request["namespace"])
         };
         let stale: Vec<_> = self.cached.iter().filter(|_| !live).filter(matches).collect();
-        let is_hidden =
-            |object: &&Value| stale.iter().any(|copy| copy["metadata"]["name"] == object["metadata"]["name"]);
+        let is_hidden = |object: &&Value| stale.iter().any(|copy| is_same_object(copy, object));
         Ok(self
             .cluster
             .iter()
@@ -86,14 +131,16 @@ impl World {
 
     fn get(&self, request: &Value) -> Result<Value, String> {
         let objects = self.objects(request, request["disable_cache"] == true)?;
-        let found = objects.into_iter().find(|object| object["metadata"]["name"] == request["name"]);
-        found.map(|object| masked(object, &request["field_masks"])).ok_or_else(|| {
-            let [api_version, kind, name, namespace] =
-                ["api_version", "kind", "name", "namespace"].map(|key| text(&request[key]));
-            format!(
-                "Cannot find {api_version}/{kind} named '{name}' inside of namespace 'Some(\"{namespace}\")'"
-            )
-        })
+        let is_named =
+            |object: &&Value| ["namespace", "name"].iter().all(|key| object["metadata"][key] == request[key]);
+        objects.into_iter().find(is_named).map(|object| masked(object, &request["field_masks"])).ok_or_else(
+            || {
+                let [api_version, kind, name] =
+                    ["api_version", "kind", "name"].map(|key| text(&request[key]));
+                let namespace = request["namespace"].as_str();
+                format!("Cannot find {api_version}/{kind} named '{name}' inside of namespace '{namespace:?}'")
+            },
+        )
     }
 
     fn list(&self, request: &Value) -> Result<Value, String> {
@@ -115,10 +162,6 @@ impl World {
             json!({"digest": digest, "manifest": {"schemaVersion": 2}, "config": {"config": {"Labels": labels}}}),
         )
     }
-}
-
-pub fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }
 
 fn has(names: &[String], name: &str) -> bool {

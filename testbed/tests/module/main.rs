@@ -2,7 +2,6 @@
 
 mod demo;
 mod documentation;
-mod limits;
 mod packaging;
 mod properties;
 mod protocol;

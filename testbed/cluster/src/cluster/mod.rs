@@ -11,12 +11,12 @@ use anyhow::{Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
 
-use crate::files::in_project;
 use crate::kubectl::Kubectl;
-use crate::objects::{base, merge, patched};
-use crate::programs::{find, make, run};
 use crate::servers::{ApiServer, Server, Workspace, wait_until};
-use crate::world::text;
+use testbed::files::in_project;
+use testbed::objects::{base, merge, patched};
+use testbed::programs::{find, make, run};
+use testbed::world::text;
 
 /// Who may waive. Apart from this, the policies run with the settings that they ship with.
 const LISTED_USER: &str = "release-bot";

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
-use super::fuel::MAY_LOOK_UP;
-use super::{Targets, heading, quantile};
-use crate::files::{in_project, read_document};
-use crate::programs::{find, run};
-use crate::servers::{ApiServer, POLICY_SERVER_ACCOUNT, Server, Workspace, wait_until};
+use crate::fuel::MAY_LOOK_UP;
+use crate::{Targets, heading, quantile};
+use cluster_test::servers::{ApiServer, POLICY_SERVER_ACCOUNT, Server, Workspace, wait_until};
+use testbed::files::{in_project, read_document};
+use testbed::programs::{find, run};
 
 /// The median and the 99th percentile.
 const SHARES: [f64; 2] = [0.5, 0.99];

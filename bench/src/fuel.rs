@@ -3,24 +3,26 @@
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::{Targets, heading};
-use crate::files::{in_project, read_document};
 use crate::hostile::{self, Hostile, MAX_FUEL, MAX_MEMORY};
-use crate::objects::{base, merge, patched, release, request};
-use crate::wapc::{Call, Module, Response, policy};
-use crate::world::World;
+use crate::meter::{Cost, Meter, policy};
+use crate::{Targets, heading};
+use testbed::files::{in_project, read_document};
+use testbed::objects::{base, merge, patched, release, request};
+use testbed::wapc::{Call, Module, Response};
+use testbed::world::World;
 
 /// The requests that change a field which a rule compares with other objects.
 pub const MAY_LOOK_UP: [&str; 1] = ["rosacontrolplane-gated"];
 
 pub fn requests(requests: &[(String, Value)], targets: &mut Targets) -> Result<()> {
-    let empty = Module::load(&in_project("empty-policy.wasm"))?;
+    let empty = Module::<Meter>::make("empty-policy.wasm")?;
     let world = World::of(vec![base("supported-versions")]);
     heading("Fuel", &["Request", "Answer", "Lookups", "Memory", "Fuel", "Empty policy", "Ratio"]);
     let mut product = 1.0;
     for (name, request) in requests {
-        let Call { answer, fuel, memory, host_calls } = policy().validate(request, &json!({}), &world)?;
-        let baseline = empty.validate(request, &json!({}), &world)?.fuel;
+        let Call { answer, cost: Cost { fuel, memory }, host_calls } =
+            policy().validate(request, &json!({}), &world)?;
+        let baseline = empty.validate(request, &json!({}), &world)?.cost.fuel;
         let (ratio, verdict) =
             (fuel as f64 / baseline as f64, if answer.accepted { "accept" } else { "deny" });
         println!(
@@ -72,7 +74,7 @@ pub fn fleet(targets: &mut Targets) -> Result<()> {
                 call.answer
             );
             report_against_limits(&format!("{count}, {label}"), &call, targets);
-            fuel.push(call.fuel);
+            fuel.push(call.cost.fuel);
         }
         targets.check(
             fuel[1] <= 11 * fuel[0],
@@ -90,14 +92,14 @@ pub fn worst_inputs(targets: &mut Targets) -> Result<()> {
     Ok(())
 }
 
-fn report_against_limits(name: &str, call: &Call<Response>, targets: &mut Targets) {
+fn report_against_limits(name: &str, call: &Call<Response, Cost>, targets: &mut Targets) {
     println!(
         "| {name} | {:.1} million | {:.1} MiB |",
-        call.fuel as f64 / 1e6,
-        call.memory as f64 / f64::from(1 << 20)
+        call.cost.fuel as f64 / 1e6,
+        call.cost.memory as f64 / f64::from(1 << 20)
     );
     targets.check(
-        call.fuel < MAX_FUEL && call.memory < MAX_MEMORY,
+        call.cost.fuel < MAX_FUEL && call.cost.memory < MAX_MEMORY,
         format!("{name}: under 300 million fuel and 64 MiB"),
     );
 }

@@ -2,13 +2,15 @@
 
 mod checker;
 mod fuel;
+pub mod hostile;
 mod latency;
+pub mod meter;
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use crate::files::{files_in, in_project, read_document, stem};
-use crate::programs::{make, run};
+use testbed::files::{files_in, in_project, read_document, stem};
+use testbed::programs::{make, run};
 
 #[derive(Default)]
 struct Targets {

@@ -10,11 +10,11 @@ use cluster_lifecycle_engine::settings::Action;
 use serde_json::{Value, json};
 
 use super::{Fleet, LISTED_USER};
-use crate::examples::Example;
 use crate::kubectl::Reply;
-use crate::objects::{base, merge, release};
 use crate::servers::{POLICY_SERVER_ACCOUNT, wait_until};
-use crate::world::text;
+use testbed::examples::Example;
+use testbed::objects::{base, merge, release};
+use testbed::world::text;
 
 type Scenario = fn(&mut Fleet) -> Result<()>;
 

@@ -10,10 +10,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::files::in_project;
 use crate::kubectl::Kubectl;
+use testbed::files::in_project;
 
-pub const POLICY_SERVER_ACCOUNT: &str = "system:serviceaccount:kubewarden:policy-server";
+pub use testbed::world::POLICY_SERVER_ACCOUNT;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn free_port() -> Result<u16> {

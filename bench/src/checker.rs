@@ -7,10 +7,10 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::{Targets, heading, quantile};
-use crate::files::in_project;
-use crate::objects::{base, patched};
-use crate::programs::{find, run};
+use crate::{Targets, heading, quantile};
+use testbed::files::in_project;
+use testbed::objects::{base, patched};
+use testbed::programs::{find, run};
 
 const RUNS: usize = 5;
 

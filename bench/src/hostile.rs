@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::objects::{base, merge, patched, release, request};
-use crate::world::World;
+use testbed::objects::{base, merge, patched, release, request};
+use testbed::world::World;
 
 pub const MAX_FUEL: u64 = 300_000_000;
 pub const MAX_MEMORY: usize = 64 << 20;

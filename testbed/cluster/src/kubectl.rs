@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use cluster_lifecycle_engine::kinds::Kind;
 use serde_json::{Value, json};
 
-use crate::cases::tags;
-use crate::objects::without_status;
+use testbed::cases::tags;
+use testbed::objects::without_status;
 
 #[derive(Clone)]
 pub struct Kubectl {

@@ -1,0 +1,5 @@
+//! Real servers on loopback, and the test of the installed policy that runs against them.
+
+pub mod cluster;
+pub mod kubectl;
+pub mod servers;
