@@ -4,7 +4,8 @@ DIST ?= dist
 export KWCTL HELM DIST
 
 WASM_TARGET := wasm32-wasip1
-WASM_DIR := $(or $(CARGO_TARGET_DIR),target)/$(WASM_TARGET)
+TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
+WASM_DIR := $(TARGET_DIR)/$(WASM_TARGET)
 # The remap keeps the builder's home out of the module, so that two builds give the same bytes.
 BUILD_WASM := RUSTFLAGS='--remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo' \
 	cargo build --locked --target $(WASM_TARGET)
@@ -17,7 +18,7 @@ OTHER_SOURCES := $(wildcard engine/src/rules/*.rs fuzz/fuzz_targets/*.rs)
 if_present = @for program in $(1); do command -v "$$program" >/dev/null \
 	|| { echo "SKIPPED $(2): $$program is not installed"; exit 0; }; done; echo "$(2)"; $(2)
 
-.PHONY: wasm-target demo generate fmt lint test e2e-tests cluster-test bench push manifests oci-ref clean
+.PHONY: wasm-target demo generate fmt lint test fixtures e2e-tests cluster-test bench push manifests oci-ref clean
 
 # Cargo knows when the module is out of date, so it is always asked.
 policy.wasm: wasm-target
@@ -69,14 +70,19 @@ test: policy.wasm
 	cargo test --locked --package benchmark
 	$(call if_present,"$$KWCTL" bats,$(MAKE) --no-print-directory e2e-tests)
 
-e2e-tests: annotated-policy.wasm
+fixtures: policy.wasm
+	rm -rf "$(TARGET_DIR)/e2e"
+	$(TESTBED) fixtures "$(TARGET_DIR)/e2e"
+
+e2e-tests: annotated-policy.wasm fixtures
 	bats e2e.bats
 
 cluster-test:
 	$(RUN) cluster-test -- $(if $(CRDS),--crds "$$CRDS")
 
+# PARTS picks some of: fuel checker latency.
 bench:
-	$(RUN) benchmark
+	$(RUN) benchmark -- $(PARTS)
 
 # SOURCES names a kwctl sources file, for a registry with its own CA or with no TLS.
 push: oci-ref annotated-policy.wasm

@@ -4,6 +4,7 @@ pub mod cases;
 pub mod demo;
 pub mod examples;
 pub mod files;
+pub mod fixtures;
 pub mod generated;
 pub mod objects;
 pub mod programs;

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use testbed::programs::exit_code;
-use testbed::{demo, generated};
+use testbed::{demo, fixtures, generated};
 
 /// The programs behind the Makefile's development targets.
 #[derive(Parser)]
@@ -20,8 +20,10 @@ enum Task {
         #[arg(long, requires = "request")]
         objects: Option<PathBuf>,
     },
-    /// Write the rules' reference pages and the fixtures of e2e.bats
+    /// Write the rules' reference pages
     Generate,
+    /// Write the fixtures of e2e.bats
+    Fixtures { folder: PathBuf },
 }
 
 fn main() -> ExitCode {
@@ -32,5 +34,6 @@ fn main() -> ExitCode {
             demo::own_request(out, &request, settings.as_deref(), objects.as_deref())
         }
         Task::Generate => generated::write(),
+        Task::Fixtures { folder } => fixtures::write(&folder),
     })
 }

@@ -13,7 +13,7 @@ fn own_request(request: Option<&str>, settings: &str, objects: &[u8]) -> Result<
         fs::write(folder.path().join(name), content).unwrap();
         folder.path().join(name)
     };
-    let example = || in_project("test_data/rules/pool-version-skew.bad.json");
+    let example = || in_project("test_data/nodepool-ahead.json");
     let request = request.map_or_else(example, |text| write("review.json", text.as_bytes()));
     let (settings, objects) = (write("settings.yaml", settings.as_bytes()), write("objects.yaml", objects));
     let mut out = Vec::new();
@@ -32,7 +32,7 @@ fn every_rule_speaks() {
 
 #[test]
 fn lookups_are_answered_from_the_objects_file_in_any_encoding() {
-    let cluster = fs::read_to_string(in_project("testbed/cases/objects/hostedcluster.yaml")).unwrap();
+    let cluster = fs::read_to_string(in_project("test_data/hostedcluster.yaml")).unwrap();
     let out = own_request(None, "", cluster.as_bytes()).unwrap();
     assert!(out.contains("denied the request: [pool-version-skew] "), "{out}");
     let utf16: Vec<_> = format!("\u{feff}{cluster}").encode_utf16().flat_map(u16::to_le_bytes).collect();
