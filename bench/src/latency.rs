@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
-use crate::fuel::MAY_LOOK_UP;
+use crate::workload::{self, MAY_LOOK_UP};
 use crate::{Targets, heading, quantile};
 use cluster_test::servers::{ApiServer, POLICY_SERVER_ACCOUNT, Server, Workspace, wait_until};
 use testbed::files::{in_project, read_document};
-use testbed::programs::{find, run};
+use testbed::programs::{find, make, run};
 
 /// The median and the 99th percentile.
 const SHARES: [f64; 2] = [0.5, 0.99];
@@ -18,12 +18,13 @@ const ROUNDS: usize = 7;
 const REQUESTS_A_ROUND: usize = 500;
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 
-pub fn through_policy_server(requests: &[(String, Value)], targets: &mut Targets) -> Result<()> {
+pub fn through_policy_server(targets: &mut Targets) -> Result<()> {
     let Some([policy_server, kwctl]) =
         or_skip("time through policy-server", find(["policy-server", "kwctl"]))
     else {
         return Ok(());
     };
+    run(make("policy.wasm").arg("empty-policy.wasm"))?;
     let workspace = Workspace::new()?;
     let mut modules = vec![
         ("ours", in_project("policy.wasm"), "kubewarden-wapc"),
@@ -63,7 +64,7 @@ pub fn through_policy_server(requests: &[(String, Value)], targets: &mut Targets
         &["Request", "Policy", "Median, µs", "99th percentile, µs", "Interquartile range, µs"],
     );
     let names: Vec<_> = modules.iter().map(|(name, ..)| *name).collect();
-    for (name, request) in requests {
+    for (name, request) in &workload::requests()? {
         let looks_up = MAY_LOOK_UP.contains(&name.as_str());
         if looks_up && api_server.is_none() {
             continue;
@@ -96,9 +97,12 @@ fn annotated(name: &str, module: &Path, mode: &str, kwctl: &Path, workspace: &Wo
     run(annotate.arg("--output-path").arg(&output).arg(module))?;
     // A Rego policy is sent every object of each kind that it is granted.
     let grants = if name == "ours" { metadata["contextAwareResources"].take() } else { json!([]) };
-    Ok(
-        json!({"module": format!("file://{}", output.display()), "contextAwareResources": grants, "hostCapabilities": ["*"]}),
-    )
+    Ok(json!({
+        "module": format!("file://{}", output.display()),
+        "contextAwareResources": grants,
+        "hostCapabilities": ["*"],
+        "settings": workload::settings()?,
+    }))
 }
 
 fn open_api_server(programs: &[PathBuf; 3], workspace: &Workspace) -> Result<ApiServer> {

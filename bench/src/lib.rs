@@ -1,42 +1,63 @@
 //! `make bench`: prints the figures of `docs/performance.md`, and fails if one misses its target.
 
 mod checker;
-mod fuel;
+pub mod fleet;
+pub mod fuel;
 pub mod hostile;
 mod latency;
 pub mod meter;
+mod workload;
 
 use anyhow::{Result, ensure};
-use serde_json::Value;
+use clap::ValueEnum;
 
-use testbed::files::{files_in, in_project, read_document, stem};
-use testbed::programs::{make, run};
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Part {
+    /// The module's fuel, memory and size
+    Fuel,
+    /// The commands' time and memory
+    Checker,
+    /// Time through policy-server
+    Latency,
+}
 
 #[derive(Default)]
-struct Targets {
+pub struct Targets {
     missed: Vec<String>,
 }
 
 impl Targets {
+    /// Takes a measurement, and fails with every target that it missed.
+    pub fn hold(measure: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let mut targets = Self::default();
+        measure(&mut targets)?;
+        ensure!(targets.missed.is_empty(), "missed targets:\n{}", targets.missed.join("\n"));
+        Ok(())
+    }
+
     fn check(&mut self, holds: bool, target: impl Into<String>) {
         self.missed.extend((!holds).then(|| target.into()));
     }
 }
 
-pub fn all() -> Result<()> {
-    run(make("policy.wasm").arg("empty-policy.wasm"))?;
-    let read = |path: &std::path::PathBuf| Ok((stem(path), read_document(path)?));
-    let requests: Vec<(String, Value)> =
-        files_in(&in_project("bench/requests"))?.iter().map(read).collect::<Result<_>>()?;
-    let targets = &mut Targets::default();
-    fuel::requests(&requests, targets)?;
-    fuel::fleet(targets)?;
-    fuel::worst_inputs(targets)?;
-    checker::growth(targets)?;
-    latency::through_policy_server(&requests, targets)?;
-    ensure!(targets.missed.is_empty(), "missed targets:\n{}", targets.missed.join("\n"));
+pub fn run(parts: &[Part]) -> Result<()> {
+    Targets::hold(|targets| parts.iter().try_for_each(|part| part.measure(targets)))?;
     println!("\nEvery target that was measured holds.");
     Ok(())
+}
+
+impl Part {
+    fn measure(self, targets: &mut Targets) -> Result<()> {
+        match self {
+            Self::Fuel => {
+                fuel::requests(targets)?;
+                fleet::node_pools(targets)?;
+                fuel::worst_inputs(targets)
+            }
+            Self::Checker => checker::growth(targets),
+            Self::Latency => latency::through_policy_server(targets),
+        }
+    }
 }
 
 fn heading(title: &str, columns: &[&str]) {
