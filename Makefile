@@ -62,7 +62,7 @@ lint: wasm-target
 	cargo clippy --locked --manifest-path fuzz/Cargo.toml -- --deny warnings
 	$(call if_present,actionlint,actionlint)
 	$(call if_present,opa,opa check --strict bench/rego && opa fmt --fail --list bench/rego)
-	$(call if_present,shellcheck,shellcheck .ci/run e2e.bats)
+	$(call if_present,shellcheck,shellcheck .ci/run e2e.bats scripts/*.sh)
 
 # The benchmark is tested apart, so that wasmtime has the features of `make bench` and is built once for both.
 test: policy.wasm

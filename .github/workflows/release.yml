@@ -15,7 +15,7 @@ jobs:
   test:
     uses: ./.github/workflows/test.yml
 
-  checker:
+  commands:
     needs: test
     strategy:
       matrix:
@@ -33,19 +33,26 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install 1.95.0 --profile default && rustup default 1.95.0
+      - name: Install a C compiler for musl, which the TLS library needs
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update && sudo apt-get install --yes musl-tools
+          echo TARGET_CC=musl-gcc >>"$GITHUB_ENV"
       - name: Build
         run: |
           rustup target add "$TARGET"
           cargo build --locked --release --package cluster-lifecycle-check --target "$TARGET"
           mkdir dist
-          cp "target/$TARGET/release/cluster-lifecycle-check$SUFFIX" "dist/cluster-lifecycle-check-$TARGET$SUFFIX"
+          for command in cluster-lifecycle-check cluster-lifecycle-plan; do
+            cp "target/$TARGET/release/$command$SUFFIX" "dist/$command-$TARGET$SUFFIX"
+          done
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
-          name: checker-${{ matrix.target }}
+          name: commands-${{ matrix.target }}
           path: dist/
 
   publish:
-    needs: checker
+    needs: commands
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -63,10 +70,10 @@ jobs:
       - uses: sigstore/cosign-installer@6f9f17788090df1f26f669e9d70d6ae9567deba6 # v4.1.2
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
-          pattern: checker-*
+          pattern: commands-*
           merge-multiple: true
           path: dist
-      - name: Build, push and sign
+      - name: Build, push and sign the module
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
@@ -75,6 +82,13 @@ jobs:
           make push manifests OCI_REF="$repository:$GITHUB_REF_NAME" | tee "$RUNNER_TEMP/push.log"
           digest=$(grep --only-matching --max-count=1 'sha256:[0-9a-f]\{64\}' "$RUNNER_TEMP/push.log")
           cosign sign --yes "$repository@$digest"
+      - name: Push and sign the chart
+        run: |
+          repository="ghcr.io/${GITHUB_REPOSITORY,,}"
+          make push-chart OCI_REF="$repository:$GITHUB_REF_NAME" 2>&1 | tee "$RUNNER_TEMP/chart.log"
+          chart=$(sed -n 's/^Pushed: \(.*\):.*/\1/p' "$RUNNER_TEMP/chart.log")
+          digest=$(sed -n 's/^Digest: //p' "$RUNNER_TEMP/chart.log")
+          cosign sign --yes "$chart@$digest"
       - name: Release
         env:
           GH_TOKEN: ${{ github.token }}
