@@ -18,8 +18,7 @@ jobs:
           persist-credentials: false
       - run: rustup toolchain install 1.95.0 --profile default && rustup default 1.95.0
       - uses: kubewarden/github-actions/kwctl-installer@143b9e4b11ddc47370482267383586e6f1bc7efe # v7.0.1
-      - name: Install bats
-        run: sudo apt-get update && sudo apt-get install --yes bats
-      # `make test` skips the end-to-end tests where it lacks these, which must not happen here.
-      - run: kwctl --version && bats --version
+      # `make test` skips the tests whose programs it lacks, which must not happen here.
+      # The script installs all but kwctl, with the runner's conda.
+      - run: kwctl --version && conda --version
       - run: .ci/run
