@@ -11,8 +11,8 @@ BUILD_WASM := RUSTFLAGS='--remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=
 	cargo build --locked --target $(WASM_TARGET)
 RUN := cargo run --quiet --locked --package
 TESTBED := $(RUN) testbed --
-# cargo fmt does not follow the modules that the catalogue's macro declares, or enter fuzz/.
-OTHER_SOURCES := $(wildcard engine/src/rules/*.rs fuzz/fuzz_targets/*.rs)
+# cargo fmt does not enter fuzz/.
+OTHER_SOURCES := $(wildcard fuzz/fuzz_targets/*.rs)
 
 # Runs $(2) if every program in $(1) is there, and otherwise says which is not.
 if_present = @for program in $(1); do command -v "$$program" >/dev/null \

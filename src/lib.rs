@@ -2,13 +2,16 @@
 
 #![deny(unsafe_code)]
 
+mod call;
 mod host;
+mod permissions;
+mod replies;
 
 use std::time::SystemTime;
 
 use cluster_lifecycle_engine::admission::admit;
 use cluster_lifecycle_engine::response::Response;
-use cluster_lifecycle_engine::settings::Settings;
+use cluster_lifecycle_engine::settings;
 use kubewarden_policy_sdk::protocol_version_guest;
 use kubewarden_policy_sdk::settings::SettingsValidationResponse;
 use serde::{Serialize, Serializer};
@@ -44,16 +47,17 @@ fn as_map<S: Serializer>(pairs: &[(&str, String)], serializer: S) -> Result<S::O
 }
 
 fn validate(payload: &[u8]) -> CallResult {
-    let Response { accepted, message, warnings, audit_annotations } =
-        admit(payload, &host::Host, SystemTime::now());
+    let Response { accepted, message, warnings, audit_annotations } = admit(
+        payload,
+        |settings| host::Host { account: settings.service_account.to_string() },
+        SystemTime::now(),
+    );
     let code = (!accepted).then_some(DENIAL_CODE);
     Ok(serde_json::to_vec(&Verdict { accepted, message, code, warnings, audit_annotations })?)
 }
 
 /// The SDK's own function would turn bad settings into a guest error that quotes them all.
 fn validate_settings(payload: &[u8]) -> CallResult {
-    let json =
-        serde_json::from_slice(payload).map_err(|error| format!("the settings cannot be read: {error}"));
-    let message = json.and_then(|json| Settings::parse(&json)).err();
+    let message = settings::parse_text(&String::from_utf8_lossy(payload)).err();
     Ok(serde_json::to_vec(&SettingsValidationResponse { valid: message.is_none(), message })?)
 }

@@ -3,25 +3,19 @@
 use std::time::SystemTime;
 
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
 
-use crate::change::{Request, Requester};
-use crate::finding::{Cause, Known, Unverified};
-use crate::kinds::{Kind, LongList, Object};
-use crate::lookup::Lookup;
+use crate::judge::{self, Decision};
+use crate::model::settings::Json;
+use crate::model::{Kind, Lookup, Object, Request, Requester, Settings};
+use crate::platforms;
+use crate::read::{self, Cause, Flag, Known, LongList, Text, Token, Unverified, View, view};
 use crate::response::Response;
-use crate::review::{self, Decision};
-use crate::settings::Settings;
-use crate::view::{self, Flag, Text, Token, View, view};
 
-/// Answers any bytes at all. What cannot be read is unverified.
-pub fn admit(payload: &[u8], lookup: &dyn Lookup, now: SystemTime) -> Response {
-    let (request, settings) = match read(payload) {
-        Some(Payload { request, settings }) => (request, Settings::parse(&settings)),
-        None => (AdmissionRequest::default(), Ok(Settings::default())),
-    };
-    let (decisions, settings) = match settings {
-        Ok(settings) => (request.decide(&settings, lookup, now), settings),
+/// Answers any bytes at all. What cannot be read is unverified. `connect` gives the way to the cluster.
+pub fn admit<L: Lookup>(payload: &[u8], connect: impl FnOnce(&Settings) -> L, now: SystemTime) -> Response {
+    let Payload { request, settings } = read(payload).unwrap_or_default();
+    let (decisions, settings) = match Settings::read(&settings, &judge::rule_ids().collect::<Vec<_>>()) {
+        Ok(settings) => (request.decide(&settings, &connect(&settings), now), settings),
         // The host refuses such settings when it starts, so there is no better guide than the defaults.
         Err(message) => {
             (Err(Unverified::new(Cause::Other, format!("bad settings: {message}"))), Settings::default())
@@ -29,27 +23,27 @@ pub fn admit(payload: &[u8], lookup: &dyn Lookup, now: SystemTime) -> Response {
     };
     let decisions = decisions.unwrap_or_else(|why| match request.is_exempt() {
         true => Vec::new(),
-        false => review::unreadable(request.kind(), request.is_dry_run(), &settings, &why),
+        false => judge::unreadable(request.kind(), request.is_dry_run(), &settings, &why),
     });
     Response::new(&decisions, &settings.skip.annotation, request.username().is_none())
 }
 
-#[derive(Deserialize)]
-struct Payload {
+#[derive(Default, Deserialize)]
+struct Payload<'a> {
     #[serde(default)]
     request: AdmissionRequest,
-    #[serde(default)]
-    settings: Value,
+    #[serde(default, borrow)]
+    settings: Json<'a>,
 }
 
-fn read(payload: &[u8]) -> Option<Payload> {
+fn read(payload: &[u8]) -> Option<Payload<'_>> {
     // One check of the whole is cheaper than serde_json's check of every key.
     let json = str::from_utf8(payload).ok()?;
     let mut payload: Payload = serde_json::from_str(json).ok()?;
     if payload.request.object_came_before_kind {
         let mut again = SecondPass { request: AdmissionRequest::default() };
         again.request.header.kind = payload.request.header.kind;
-        view::read(&mut again, "", &mut serde_json::Deserializer::from_str(json)).ok()?;
+        read::read(&mut again, "", &mut serde_json::Deserializer::from_str(json)).ok()?;
         payload.request = again.request;
     }
     Some(payload)
@@ -65,7 +59,7 @@ view! {
         "dryRun" => dry_run: Flag,
     }
 
-    struct GroupKind { "group" => group: Text, "kind" => kind: Text }
+    struct GroupKind { "group" => group: Text, "version" => version: Text, "kind" => kind: Text }
 
     struct User { "username" => username: Text, "groups" => groups: LongList<Text> }
 }
@@ -80,8 +74,8 @@ struct AdmissionRequest {
 }
 
 impl AdmissionRequest {
-    fn kind(&self) -> Option<Kind> {
-        Kind::find(self.header.kind.group.present()?, self.header.kind.kind.present()?)
+    fn kind(&self) -> Option<&'static Kind> {
+        platforms::find(self.header.kind.group.present()?, self.header.kind.kind.present()?)
     }
 
     fn username(&self) -> Option<&str> {
@@ -103,33 +97,35 @@ impl AdmissionRequest {
         if self.is_exempt() {
             return Ok(Vec::new());
         }
-        let Header { operation, sub_resource, namespace, user, dry_run, .. } = &self.header;
+        let Header { kind, operation, sub_resource, namespace, user, dry_run } = &self.header;
         // These decide who may waive and what only warns, so a guess could be a wrong denial.
         sub_resource.get().and(user.username.get()).and(dry_run.get())?;
-        let (object, old) = match (operation.text()?, &self.object.object, &self.old_object.object) {
-            (Some("CREATE"), Some(object), _) => (object, None),
-            (Some("UPDATE"), Some(object), Some(old)) => (object, Some(old)),
-            _ => {
-                return Err(Unverified::new(
-                    Cause::Other,
-                    "the request is not an AdmissionRequest that can be read",
-                ));
-            }
-        };
+        let (object, old) =
+            match (operation.text()?, self.object.object.as_deref(), self.old_object.object.as_deref()) {
+                (Some("CREATE"), Some(object), _) => (object, None),
+                (Some("UPDATE"), Some(object), Some(old)) => (object, Some(old)),
+                _ => {
+                    return Err(Unverified::new(
+                        Cause::Other,
+                        "the request is not an AdmissionRequest that can be read",
+                    ));
+                }
+            };
         let groups: Vec<_> =
             user.groups.readable().iter().filter_map(Text::present).map(String::as_str).collect();
         let request = Request {
             object,
             old,
+            version: kind.version.present().map_or("", String::as_str),
             namespace: namespace
                 .text()?
                 .or(object.metadata().namespace.present().map(String::as_str))
                 .unwrap_or_default(),
             requester: self.username().map(|username| Requester { username, groups: &groups }),
             dry_run: self.is_dry_run(),
-            offline: false,
+            offline: None,
         };
-        Ok(review::review(request, settings, lookup, now))
+        Ok(judge::review(request, settings, lookup, now))
     }
 }
 
@@ -152,24 +148,24 @@ impl View for AdmissionRequest {
 /// Stays empty unless the request holds a JSON object here.
 #[derive(Default)]
 struct ObjectSlot {
-    kind: Option<Kind>,
-    object: Option<Object>,
+    kind: Option<&'static Kind>,
+    object: Option<Box<dyn Object>>,
 }
 
 impl View for ObjectSlot {
     fn accept(&mut self, token: Token) -> Result<(), &'static str> {
-        view::accept_object(token).map(|()| self.object = self.kind.map(Object::empty))
+        read::accept_object(token).map(|()| self.object = self.kind.map(|kind| (kind.empty)()))
     }
 
     fn member(&mut self, key: &str) -> Option<(&str, &mut dyn View)> {
-        self.object.as_mut()?.view().member(key)
+        self.object.as_mut()?.member(key)
     }
 }
 
 impl<'de> Deserialize<'de> for AdmissionRequest {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut request = Self::default();
-        view::read(&mut request, "", deserializer).map(|()| request)
+        read::read(&mut request, "", deserializer).map(|()| request)
     }
 }
 
@@ -187,12 +183,12 @@ impl View for SecondPass {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::inventory::Inventory;
+    use crate::model::Inventory;
 
     const KIND: &str = r#""kind": {"group": "infrastructure.cluster.x-k8s.io", "kind": "AWSMachine"}"#;
 
     fn answer(payload: &str) -> Response {
-        admit(payload.as_bytes(), &Inventory::default(), SystemTime::UNIX_EPOCH)
+        admit(payload.as_bytes(), |_| Inventory::default(), SystemTime::UNIX_EPOCH)
     }
 
     #[test]

@@ -5,14 +5,16 @@ use std::time::SystemTime;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::change::{Request, Requester};
-use crate::inventory::Inventory;
-use crate::kinds::{CLUSTER_NAME_LABEL, Kind, Object, SupportedVersions};
+use crate::judge::{Decision, review};
+pub use crate::model::Resource;
+use crate::model::{CLUSTER_NAME_LABEL, Inventory, Kind, Object, Request, Requester, Settings};
+pub use crate::platforms::aws::*;
+pub use crate::platforms::capi::*;
+pub use crate::platforms::hypershift::*;
+pub use crate::platforms::rosa::*;
+use crate::read::read_json;
 use crate::response::Response;
-use crate::review::{Decision, review};
 use crate::rules::Rule;
-use crate::settings::Settings;
-use crate::view::read_json;
 
 pub fn image(version: &str) -> String {
     format!("quay.io/openshift-release-dev/ocp-release:{version}-x86_64")
@@ -20,26 +22,27 @@ pub fn image(version: &str) -> String {
 
 /// An object of the cluster `prod`.
 #[derive(Clone)]
-pub struct Draft(Kind, Value);
+pub struct Draft(&'static Kind, Value);
 
 impl Draft {
-    pub fn new(kind: Kind) -> Self {
-        let name = if matches!(kind, Kind::NodePool | Kind::RosaMachinePool) { "workers" } else { "prod" };
+    pub fn new(kind: &'static Kind) -> Self {
+        let name = if kind.name.ends_with("Pool") { "workers" } else { "prod" };
         let metadata = json!({"name": name, "labels": {CLUSTER_NAME_LABEL: "prod"}});
         Self(kind, json!({"metadata": metadata, "spec": {"clusterName": "prod"}}))
     }
 
     /// One that both asks for this version and reports it.
-    pub fn running(kind: Kind, version: &str) -> Self {
+    pub fn running(kind: &'static Kind, version: &str) -> Self {
         let status =
-            if kind == Kind::HostedCluster { "status.version.desired.version" } else { "status.version" };
+            if kind == HostedCluster::KIND { "status.version.desired.version" } else { "status.version" };
         Self::new(kind).version(version).set(status, version)
     }
 
     pub fn version(self, version: &str) -> Self {
-        let value = if self.0.is_rosa() { version.to_owned() } else { image(version) };
-        let path = self.0.version_path().unwrap();
-        self.set(path, value)
+        match self.0.group {
+            "hypershift.openshift.io" => self.set("spec.release.image", image(version)),
+            _ => self.set("spec.version", version),
+        }
     }
 
     pub fn set(mut self, path: &str, value: impl Serialize) -> Self {
@@ -47,8 +50,10 @@ impl Draft {
         self
     }
 
-    fn object(&self) -> Object {
-        Object::from_json(self.0, &self.1)
+    fn object(&self) -> Box<dyn Object> {
+        let mut object = (self.0.empty)();
+        read_json(object.as_mut(), &self.1);
+        object
     }
 }
 
@@ -63,7 +68,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn create(kind: Kind) -> Self {
+    pub fn create(kind: &'static Kind) -> Self {
         let now = SystemTime::now();
         Self { object: Draft::new(kind), old: None, others: Vec::new(), settings: Settings::default(), now }
     }
@@ -86,7 +91,7 @@ impl Scene {
     }
 
     pub fn settings(self, settings: &Value) -> Self {
-        Self { settings: Settings::parse(settings).unwrap(), ..self }
+        Self { settings: crate::settings::parse(settings).unwrap(), ..self }
     }
 
     pub fn at(self, time: &str) -> Self {
@@ -121,21 +126,20 @@ impl Scene {
 
     fn decisions(&self) -> Vec<Decision> {
         let mut inventory = Inventory::default();
-        self.others.iter().for_each(|other| inventory.add("clusters", other.object()));
-        let mut supported = SupportedVersions::default();
-        read_json(
-            &mut supported,
-            &json!({"data": {"supported-versions": r#"{"versions": ["4.20", "4.14"]}"#}}),
-        );
-        inventory.add_supported_versions("hypershift", supported);
+        self.others.iter().for_each(|other| inventory.insert("clusters", other.object()));
+        let supported = Draft::new(SupportedVersions::KIND)
+            .set("metadata.name", SupportedVersions::NAME)
+            .set("data.supported-versions", r#"{"versions": ["4.20", "4.14"]}"#);
+        inventory.insert("hypershift", supported.object());
         let (object, old) = (self.object.object(), self.old.as_ref().map(Draft::object));
         let request = Request {
-            object: &object,
-            old: old.as_ref(),
+            object: object.as_ref(),
+            old: old.as_deref(),
+            version: self.object.0.versions[0],
             namespace: "clusters",
             requester: Some(Requester { username: "admin", groups: &[] }),
             dry_run: false,
-            offline: false,
+            offline: None,
         };
         review(request, &self.settings, &inventory, self.now)
     }

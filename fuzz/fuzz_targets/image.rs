@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use cluster_lifecycle_engine::image::Image;
+use cluster_lifecycle_engine::model::Image;
 
 libfuzzer_sys::fuzz_target!(|input: (&str, &str)| {
     let (reference, parent) = input;

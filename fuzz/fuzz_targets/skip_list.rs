@@ -2,17 +2,14 @@
 
 #![no_main]
 
-use cluster_lifecycle_engine::rules::Rule;
-use cluster_lifecycle_engine::waivers::SkipList;
+use cluster_lifecycle_engine::judge::{SkipList, find_rule};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (list, lowered) = (SkipList::parse(text), text.to_ascii_lowercase());
     assert!(list.rules.iter().all(|id| lowered.contains(id) || lowered.contains("all")));
     for name in list.unknown {
         assert!(
-            !name.is_empty()
-                && !name.contains([',', ' '])
-                && Rule::find(&name.to_ascii_lowercase()).is_none()
+            !name.is_empty() && !name.contains([',', ' ']) && find_rule(&name.to_ascii_lowercase()).is_none()
         );
     }
 });

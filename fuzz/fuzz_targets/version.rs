@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use cluster_lifecycle_engine::versions::{KubernetesVersion, Minor, Version};
+use cluster_lifecycle_engine::model::{KubernetesVersion, Minor, Version};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let written = text.strip_prefix('v').unwrap_or(text);

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use cluster_lifecycle_engine::judge::RULES;
 use cluster_lifecycle_engine::response::one_line;
-use cluster_lifecycle_engine::rules::RULES;
 use serde_json::{Value, json};
 
 use crate::examples::Example;

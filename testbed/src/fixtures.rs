@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use cluster_lifecycle_engine::rules::RULES;
+use cluster_lifecycle_engine::judge::RULES;
 use serde_json::json;
 
 use crate::examples::Example;

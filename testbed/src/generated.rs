@@ -6,7 +6,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use cluster_lifecycle_engine::rules::RULES;
+use cluster_lifecycle_engine::judge::RULES;
 
 use crate::files::{files_in, in_project};
 

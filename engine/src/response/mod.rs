@@ -5,7 +5,9 @@
 
 mod text;
 
-use crate::review::{Decision, Outcome};
+use crate::judge::{Decision, Outcome};
+use crate::model::{Finding, Wording};
+use crate::read::Weight;
 use text::{clean, shorten};
 
 /// Past this many characters of warnings, the API server cuts each one and drops the rest.
@@ -14,6 +16,7 @@ const LIMIT: usize = 4096;
 const PART_LIMIT: usize = 800;
 const LIST_LIMIT: usize = 600;
 const ITEM_LIMIT: usize = 300;
+const ITEMS_IN_A_SENTENCE: usize = 4;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Response {
@@ -34,7 +37,9 @@ impl Response {
             return Self::accept();
         }
         let accepted = !decisions.iter().any(|decision| decision.denies);
-        let warnings = lines(decisions.iter().filter(|decision| !decision.denies), LIMIT);
+        let is_only_recorded = |decision: &Decision| matches!(&decision.outcome, Outcome::Unverified(why) if why.weight == Weight::Record);
+        let warns = |decision: &&Decision| !decision.denies && (is_audit || !is_only_recorded(decision));
+        let warnings = lines(decisions.iter().filter(warns), LIMIT);
         let message = if accepted {
             is_audit.then(|| warnings.join("\n"))
         } else {
@@ -58,10 +63,12 @@ impl Outcome {
     pub fn message(&self) -> String {
         match self {
             Outcome::Finding(finding) => {
-                [&one_line(&finding.problem), &list(&finding.items), "; ", &one_line(&finding.remedy)]
+                [&one_line(&finding.problem), &items(finding), "; ", &one_line(&finding.remedy)].concat()
+            }
+            Outcome::Unverified(why) => {
+                ["not checked: ", &one_line(&why.reason), &list(&mut why.items.iter().map(String::as_str))]
                     .concat()
             }
-            Outcome::Unverified(why) => ["not checked: ", &one_line(&why.reason), &list(&why.items)].concat(),
             Outcome::Skipped { annotation } => format!("not checked: skipped by the annotation {annotation}"),
         }
     }
@@ -75,16 +82,26 @@ impl Outcome {
     }
 }
 
-fn list(items: &[String]) -> String {
+fn items(finding: &Finding) -> String {
+    let mut items = finding.items.iter().map(|item| &*item.text);
+    if finding.wording == Wording::List {
+        return list(&mut items);
+    }
+    let mut named: Vec<_> =
+        items.by_ref().take(ITEMS_IN_A_SENTENCE).map(|item| clean(item, ITEM_LIMIT)).collect();
+    named.extend((items.len() > 0).then(|| format!("{} more", items.len())));
+    [" ", &named.join(" and ")].concat()
+}
+
+fn list(items: &mut dyn ExactSizeIterator<Item = &str>) -> String {
     let mut text = String::new();
-    for (index, item) in items.iter().enumerate() {
-        if text.len() > LIST_LIMIT {
-            return format!("{text} and {} more", items.len().saturating_sub(index));
-        }
-        text.push_str(if index == 0 { ": " } else { ", " });
+    while text.len() <= LIST_LIMIT
+        && let Some(item) = items.next()
+    {
+        text.push_str(if text.is_empty() { ": " } else { ", " });
         text.push_str(&clean(item, ITEM_LIMIT));
     }
-    text
+    if items.len() == 0 { text } else { format!("{text} and {} more", items.len()) }
 }
 
 /// The lines that start with the same rule IDs. A group is cut down, but never left out.
@@ -186,8 +203,8 @@ fn audit_annotations(decisions: &[Decision]) -> Vec<(&'static str, String)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::finding::{Cause, Finding, Unverified};
-    use crate::rules::RULES;
+    use crate::judge::RULES;
+    use crate::read::{Cause, Unverified};
 
     fn finding(rule: &'static str, denies: bool, problem: &str) -> Decision {
         Decision { rule, denies, outcome: Outcome::Finding(Finding::new("spec", problem, "fix it")) }

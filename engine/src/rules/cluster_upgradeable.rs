@@ -59,42 +59,28 @@
 //!
 //! - HyperShift: [`isUpgrading`](https://github.com/openshift/hypershift/blob/3ee96155/hypershift-operator/controllers/hostedcluster/hostedcluster_controller.go)
 
-use super::Rule;
-use crate::change::Change;
-use crate::finding::{Finding, Known, Report};
-use crate::kinds::{HostedCluster, Kind};
-use crate::releases::version_changed;
-use crate::settings::Action;
-use crate::waivers::FORCE_UPGRADE;
+use super::{Check, Rule};
+use crate::model::{Action, Change, Finding, Report, version_changed};
+use crate::platforms::hypershift::{FORCE_UPGRADE, HostedCluster};
+use crate::read::Known;
 
 pub static RULE: Rule = Rule {
-    id: "cluster-upgradeable",
-    kinds: &[Kind::HostedCluster],
-    default_action: Action::Deny,
-    compares_pool_with_cluster: false,
-    skipped_by_hypershift_annotation: false,
-    echoes: None,
-    fields_changed: version_changed,
-    check,
+    checks: &[&Check::of_change(version_changed, check)],
+    ..Rule::new("cluster-upgradeable", Action::Deny)
 };
 
 const CONDITION: &str = "ClusterVersionUpgradeable";
 
-fn check(change: &Change, report: &mut Report) -> Known<()> {
-    let (Some(cluster), Some(stored)) = (change.object::<HostedCluster>(), change.stored::<HostedCluster>())
-    else {
-        return Ok(());
-    };
+fn check(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
     let Some(version_move) = change.version_move().filter(|version_move| version_move.rises() != Ok(false))
     else {
         return Ok(());
     };
-    let Some((_, condition)) = stored.status.conditions.find(|condition| condition.kind.is(CONDITION))?
-    else {
-        return Ok(());
-    };
-    let is_forced = change.forced_image.is_some_and(|image| cluster.spec.release.image.is(image) == Ok(true));
-    if is_forced || condition.status.is("True")? || cluster.spec.control_plane_release.get()?.is_some() {
+    let Some(condition) = change.stored().status.condition(CONDITION)? else { return Ok(()) };
+    let spec = &change.object.spec;
+    let is_forced =
+        change.waiver(FORCE_UPGRADE).present().is_some_and(|image| spec.release.image.is(image) == Ok(true));
+    if is_forced || condition.status.is("True")? || spec.control_plane_release.get()?.is_some() {
         return Ok(());
     }
     if version_move.rises()? {
@@ -115,12 +101,12 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::testing::{Draft, Scene, image};
+    use crate::testing::*;
 
     fn upgrade_while(status: &str) -> Scene {
         let conditions =
             json!([{"type": CONDITION, "status": status, "message": "Two reasons:\n* one\n* two"}]);
-        Scene::update(Draft::running(Kind::HostedCluster, "4.18.5").set("status.conditions", conditions))
+        Scene::update(Draft::running(HostedCluster::KIND, "4.18.5").set("status.conditions", conditions))
             .version("4.19.2")
     }
 

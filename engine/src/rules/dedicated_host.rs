@@ -47,91 +47,63 @@
 //!
 //! - Cluster API Provider AWS: [`validateHostAllocation`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/webhooks/awsmachine_webhook.go)
 
-use super::Rule;
-use crate::change::Change;
-use crate::finding::{Finding, Known, Report};
-use crate::kinds::{AwsMachineSpec, Kind, Object};
-use crate::settings::Action;
+use super::{Check, Rule};
+use crate::model::{Action, Change, Finding, Report};
+use crate::platforms::aws::{AwsMachine, AwsMachineTemplate, HasInstance, Instance};
+use crate::read::Known;
 
 pub static RULE: Rule = Rule {
-    id: "dedicated-host",
-    kinds: &[Kind::AwsMachine, Kind::AwsMachineTemplate],
-    default_action: Action::Deny,
-    compares_pool_with_cluster: false,
-    skipped_by_hypershift_annotation: false,
-    echoes: None,
-    fields_changed: |old, new| machine_spec(old) != machine_spec(new),
-    check,
+    checks: &[
+        &Check::<AwsMachine>::of_state(touches, check),
+        &Check::<AwsMachineTemplate>::of_state(touches, check),
+    ],
+    ..Rule::new("dedicated-host", Action::Deny)
 };
 
-fn machine_spec(object: &Object) -> Option<(&'static str, &AwsMachineSpec)> {
-    match object {
-        Object::AwsMachine(machine) => Some(("spec.", &machine.spec)),
-        Object::AwsMachineTemplate(template) => Some(("spec.template.spec.", &template.spec.template.spec)),
-        _ => None,
-    }
+fn touches<K: HasInstance>(old: &K, new: &K) -> bool {
+    old.instance() != new.instance()
 }
 
-fn check(change: &Change, report: &mut Report) -> Known<()> {
-    let Some((prefix, spec)) = machine_spec(change.request.object) else { return Ok(()) };
-    let old = change.request.old.and_then(machine_spec);
-    let stored = old.map(|(_, spec)| conflicts(spec, &mut Report::default())).unwrap_or_default();
-    for conflict in conflicts(spec, report).into_iter().filter(|conflict| !stored.contains(conflict)) {
-        let (field, problem, remedy) = match conflict {
-            Conflict::HostWithoutTenancy(host) => (
-                "hostID",
-                format!("the dedicated host {host} needs tenancy: host"),
-                "set tenancy: host, or remove hostID",
-            ),
-            Conflict::AffinityWithoutTenancy => (
-                "hostAffinity",
-                "host affinity needs tenancy: host".into(),
-                "set tenancy: host, or set hostAffinity: default",
-            ),
-            Conflict::AllocationWithoutTenancy => (
-                "dynamicHostAllocation",
-                "allocating a dedicated host needs tenancy: host".into(),
-                "set tenancy: host, or remove dynamicHostAllocation",
-            ),
-            Conflict::HostAndAllocation(host) => (
-                "hostID",
-                format!("the host {host} and dynamicHostAllocation exclude each other"),
-                "remove one of them",
-            ),
-            Conflict::AllocationWithoutAffinity => (
-                "dynamicHostAllocation",
-                "without host affinity, a restarted instance leaves its paid host behind".into(),
-                "set hostAffinity: host",
-            ),
-        };
-        report.finding(Finding::new([prefix, field].concat(), problem, remedy));
-    }
+fn check<K: HasInstance>(change: &Change<K>, report: &mut Report) -> Known<()> {
+    check_host(K::PREFIX, change.object.instance(), report);
     Ok(())
 }
 
-#[derive(PartialEq)]
-enum Conflict<'a> {
-    HostWithoutTenancy(&'a str),
-    AffinityWithoutTenancy,
-    AllocationWithoutTenancy,
-    HostAndAllocation(&'a str),
-    AllocationWithoutAffinity,
-}
-
 /// An unreadable field takes part in no conflict.
-fn conflicts<'a>(spec: &'a AwsMachineSpec, report: &mut Report) -> Vec<Conflict<'a>> {
-    let lacks_tenancy = report.part(spec.tenancy.is("host")) == Some(false);
-    let host = report.part(spec.host_id.text()).flatten();
-    let affinity = report.part(spec.host_affinity.is("host"));
-    let allocates = report.part(spec.dynamic_host_allocation.get()).flatten().is_some();
-    let conflicts = [
-        host.filter(|_| lacks_tenancy).map(Conflict::HostWithoutTenancy),
-        (affinity == Some(true) && lacks_tenancy).then_some(Conflict::AffinityWithoutTenancy),
-        (allocates && lacks_tenancy).then_some(Conflict::AllocationWithoutTenancy),
-        host.filter(|_| allocates).map(Conflict::HostAndAllocation),
-        (allocates && affinity == Some(false)).then_some(Conflict::AllocationWithoutAffinity),
-    ];
-    conflicts.into_iter().flatten().collect()
+fn check_host(prefix: &str, instance: &Instance, report: &mut Report) {
+    let lacks_tenancy = report.part(instance.tenancy.is("host")) == Some(false);
+    let host = report.part(instance.host_id.text()).flatten();
+    let affinity = report.part(instance.host_affinity.is("host"));
+    let allocates = report.part(instance.dynamic_host_allocation.get()).flatten().is_some();
+    let mut conflict = |field, with, problem: &str, remedy: &str| {
+        let host = host.filter(|_| field == "hostID");
+        report.finding(Finding::new([prefix, field].concat(), problem, remedy).keyed((field, with, host)));
+    };
+    if let Some(host) = host.filter(|_| lacks_tenancy) {
+        let problem = ["the dedicated host ", host, " needs tenancy: host"].concat();
+        conflict("hostID", "tenancy", &problem, "set tenancy: host, or remove hostID");
+    }
+    if affinity == Some(true) && lacks_tenancy {
+        let remedy = "set tenancy: host, or set hostAffinity: default";
+        conflict("hostAffinity", "tenancy", "host affinity needs tenancy: host", remedy);
+    }
+    if allocates && lacks_tenancy {
+        let remedy = "set tenancy: host, or remove dynamicHostAllocation";
+        conflict(
+            "dynamicHostAllocation",
+            "tenancy",
+            "allocating a dedicated host needs tenancy: host",
+            remedy,
+        );
+    }
+    if let Some(host) = host.filter(|_| allocates) {
+        let problem = format!("the host {host} and dynamicHostAllocation exclude each other");
+        conflict("hostID", "dynamicHostAllocation", &problem, "remove one of them");
+    }
+    if allocates && affinity == Some(false) {
+        let problem = "without host affinity, a restarted instance leaves its paid host behind";
+        conflict("dynamicHostAllocation", "hostAffinity", problem, "set hostAffinity: host");
+    }
 }
 
 #[cfg(test)]
@@ -140,12 +112,12 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::testing::Scene;
+    use crate::testing::*;
 
     #[test]
     fn without_tenancy() {
         let scene =
-            Scene::create(Kind::AwsMachine).set("spec", json!({"hostID": "h-0a1b", "hostAffinity": "host"}));
+            Scene::create(AwsMachine::KIND).set("spec", json!({"hostID": "h-0a1b", "hostAffinity": "host"}));
         let leave_the_host = |scene: Scene| scene.set("spec", json!({"hostAffinity": "default"}));
         expect![[r#"
             [dedicated-host] spec.hostID: the dedicated host h-0a1b needs tenancy: host; set tenancy: host, or remove hostID
@@ -156,7 +128,7 @@ mod tests {
     #[test]
     fn dynamic_allocation() {
         let spec = json!({"hostID": "h-0a1b", "dynamicHostAllocation": {}});
-        let scene = Scene::create(Kind::AwsMachineTemplate).set("spec.template.spec", spec);
+        let scene = Scene::create(AwsMachineTemplate::KIND).set("spec.template.spec", spec);
         let mend = |scene: Scene| {
             scene.set(
                 "spec.template.spec",

@@ -62,44 +62,24 @@
 //!
 //! - OpenShift's API, as HyperShift vendors it: [`NodeSpec.MinimumKubeletVersion`](https://github.com/openshift/hypershift/blob/3ee96155/api/vendor/github.com/openshift/api/config/v1/types_node.go)
 
-use super::Rule;
-use crate::change::Change;
-use crate::finding::{Cause, Finding, Known, Report, Unverified};
-use crate::kinds::{HostedCluster, Judged, Kind, NodePool, Object};
-use crate::releases::version_changed;
-use crate::settings::Action;
-use crate::versions::{KubernetesVersion, Minor};
-use crate::view::Text;
-use crate::waivers::annotation_path;
+use super::{Check, Rule};
+use crate::model::{
+    Action, Change, Finding, KubernetesVersion, Minor, Report, annotation_path, version_changed,
+};
+use crate::platforms::hypershift::{HostedCluster, NodePool};
+use crate::read::{Cause, Known, Text, Unverified};
 
 pub static RULE: Rule = Rule {
-    id: "minimum-kubelet-version",
-    kinds: &[Kind::HostedCluster, Kind::NodePool],
-    default_action: Action::Deny,
     compares_pool_with_cluster: true,
-    skipped_by_hypershift_annotation: false,
-    echoes: None,
-    fields_changed,
-    check,
+    checks: &[
+        &Check::of_change(|old, new| minimum_field(old) != minimum_field(new), check_cluster),
+        &Check::of_change(version_changed, check_pool),
+    ],
+    ..Rule::new("minimum-kubelet-version", Action::Deny)
 };
 
 const SPEC_PATH: &str = "spec.configuration.node.minimumKubeletVersion";
 const ANNOTATION: &str = "cluster-lifecycle-policy/minimum-kubelet-version";
-
-fn fields_changed(old: &Object, new: &Object) -> bool {
-    match (HostedCluster::of(old), HostedCluster::of(new)) {
-        (Some(old), Some(new)) => minimum_field(old) != minimum_field(new),
-        _ => version_changed(old, new),
-    }
-}
-
-fn check(change: &Change, report: &mut Report) -> Known<()> {
-    match (change.object::<HostedCluster>(), change.object::<NodePool>()) {
-        (Some(cluster), _) => check_cluster(change, cluster, report),
-        (_, Some(pool)) => check_pool(change, pool, report),
-        _ => Ok(()),
-    }
-}
 
 fn is_in_spec(cluster: &HostedCluster) -> bool {
     cluster.spec.configuration.node.minimum_kubelet_version.text() != Ok(None)
@@ -116,7 +96,8 @@ fn valid_minimum(cluster: &HostedCluster) -> Known<Option<KubernetesVersion>> {
     Ok(minimum_field(cluster).text()?.and_then(KubernetesVersion::parse_released))
 }
 
-fn check_cluster(change: &Change, cluster: &HostedCluster, report: &mut Report) -> Known<()> {
+fn check_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
+    let cluster = change.object;
     let Some(text) = minimum_field(cluster).text()? else { return Ok(()) };
     let path = &if is_in_spec(cluster) { SPEC_PATH.to_owned() } else { annotation_path(ANNOTATION) };
     let Some(minimum) = valid_minimum(cluster)? else {
@@ -129,7 +110,7 @@ fn check_cluster(change: &Change, cluster: &HostedCluster, report: &mut Report) 
         ));
         return Ok(());
     };
-    if change.old().is_some_and(|old| valid_minimum(old).is_ok_and(|before| before >= Some(minimum))) {
+    if change.old.is_some_and(|old| valid_minimum(old).is_ok_and(|before| before >= Some(minimum))) {
         return Ok(());
     }
 
@@ -145,7 +126,7 @@ fn check_cluster(change: &Change, cluster: &HostedCluster, report: &mut Report) 
         Err(why) if why.is_unreadable() => report.unverified(why),
         _ => {}
     }
-    let reported = &change.stored().unwrap_or(cluster).status.oldest_kubelet_version;
+    let reported = &change.stored().status.oldest_kubelet_version;
     if let Some(Some(oldest)) = report.part(kubelet_in(reported))
         && oldest < minimum
     {
@@ -157,7 +138,7 @@ fn check_cluster(change: &Change, cluster: &HostedCluster, report: &mut Report) 
     }
 
     let (mut older, mut unknown) = (Vec::new(), Vec::new());
-    for pool in change.node_pools()? {
+    for pool in &change.node_pools()? {
         let Kubelets { below, doubt } = Kubelets::of(pool, minimum, change);
         let name = pool.metadata.name();
         older.extend(below.map(|version| format!("{name} ({version})")));
@@ -183,7 +164,7 @@ struct Kubelets {
 }
 
 impl Kubelets {
-    fn of(pool: &NodePool, minimum: KubernetesVersion, change: &Change) -> Self {
+    fn of(pool: &NodePool, minimum: KubernetesVersion, change: &Change<HostedCluster>) -> Self {
         let nodes = &pool.status.nodes_info.node_versions;
         let kubelets: Vec<_> = nodes
             .readable()
@@ -201,7 +182,11 @@ impl Kubelets {
         }
     }
 
-    fn from_release(pool: &NodePool, minimum: KubernetesVersion, change: &Change) -> Known<Self> {
+    fn from_release(
+        pool: &NodePool,
+        minimum: KubernetesVersion,
+        change: &Change<HostedCluster>,
+    ) -> Known<Self> {
         let minor = change.pool_version(pool)?.minor.kubernetes();
         if minor == minimum.minor && minimum.patch > 0 {
             return Err(Unverified::new(Cause::Other, format!("on 1.{minor}, with no kubelet reported")));
@@ -219,13 +204,13 @@ fn kubelet_in(field: &Text) -> Known<Option<KubernetesVersion>> {
     field.text()?.map(parse).transpose()
 }
 
-fn check_pool(change: &Change, pool: &NodePool, report: &mut Report) -> Known<()> {
+fn check_pool(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
     let Some(version_move) =
         change.version_move().filter(|version_move| version_move.is_forward() != Ok(true))
     else {
         return Ok(());
     };
-    let Some(minimum) = change.hosted_cluster_if_any(pool)?.map_or(Ok(None), valid_minimum)? else {
+    let Some(minimum) = change.cluster_if_any()?.as_deref().map_or(Ok(None), valid_minimum)? else {
         return Ok(());
     };
     let target = version_move.target()?;
@@ -247,10 +232,10 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::testing::{Draft, Scene};
+    use crate::testing::*;
 
     fn cluster() -> Draft {
-        Draft::running(Kind::HostedCluster, "4.18.5")
+        Draft::running(HostedCluster::KIND, "4.18.5")
     }
 
     #[test]
@@ -273,7 +258,7 @@ mod tests {
 
     #[test]
     fn above_its_pools() {
-        let pool = |name, version| Draft::running(Kind::NodePool, version).set("metadata.name", name);
+        let pool = |name, version| Draft::running(NodePool::KIND, version).set("metadata.name", name);
         let nodes = json!([{"kubeletVersion": "devel"}, {"kubeletVersion": "v1.31.4"}]);
         let pools = [
             pool("old", "4.17.9"),
@@ -284,7 +269,7 @@ mod tests {
         let upgrade = |scene: Scene| {
             let nodes = json!([{"kubeletVersion": "v1.31.5"}]);
             scene.beside([
-                Draft::running(Kind::NodePool, "4.18.5").set("status.nodesInfo.nodeVersions", nodes)
+                Draft::running(NodePool::KIND, "4.18.5").set("status.nodesInfo.nodeVersions", nodes)
             ])
         };
         expect![[r#"
@@ -296,7 +281,7 @@ mod tests {
     #[test]
     fn pool_below_the_minimum() {
         let scene =
-            Scene::create(Kind::NodePool).version("4.17.9").beside([cluster().set(SPEC_PATH, "1.31.2")]);
+            Scene::create(NodePool::KIND).version("4.17.9").beside([cluster().set(SPEC_PATH, "1.31.2")]);
         expect![[r#"
             [minimum-kubelet-version] spec.release.image: 4.17.9 has Kubernetes 1.30, below the cluster's minimum kubelet version 1.31.2; use 4.18 or a later minor
         "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("4.18.0")]));

@@ -42,33 +42,23 @@
 //!
 //! - HyperShift: [`IsValidReleaseVersion`](https://github.com/openshift/hypershift/blob/3ee96155/support/supportedversion/version.go)
 
-use super::Rule;
-use crate::change::Change;
-use crate::finding::{Finding, Known, Report};
-use crate::kinds::{HostedCluster, Kind};
-use crate::releases::{Move, version_changed};
-use crate::settings::Action;
-use crate::versions::Minor;
+use super::{Check, Rule};
+use crate::model::{Action, Change, Finding, Minor, Move, Report, version_changed};
+use crate::platforms::hypershift::HostedCluster;
+use crate::read::Known;
 
 pub static RULE: Rule = Rule {
-    id: "network-type",
-    kinds: &[Kind::HostedCluster],
-    default_action: Action::Deny,
-    compares_pool_with_cluster: false,
     skipped_by_hypershift_annotation: true,
-    echoes: None,
-    fields_changed: version_changed,
-    check,
+    checks: &[&Check::of_change(version_changed, check)],
+    ..Rule::new("network-type", Action::Deny)
 };
 
 const PATH: &str = "spec.networking.networkType";
 const LAST_WITH_SDN: Minor = Minor::v4(10);
 
-fn check(change: &Change, report: &mut Report) -> Known<()> {
-    let (Some(cluster), Some(version_move)) = (change.object::<HostedCluster>(), change.version_move())
-    else {
-        return Ok(());
-    };
+fn check(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
+    let Some(version_move) = change.version_move() else { return Ok(()) };
+    let cluster = change.object;
     report.findings.extend(match cluster.spec.networking.network_type.text()? {
         Some("OpenShiftSDN") => openshift_sdn(cluster, version_move)?,
         Some("OVNKubernetes") => ovn_kubernetes(version_move),
@@ -121,11 +111,11 @@ mod tests {
     use expect_test::expect;
 
     use super::*;
-    use crate::testing::{Draft, Scene};
+    use crate::testing::*;
 
     #[test]
     fn sdn_upgrade() {
-        let scene = Scene::update(Draft::running(Kind::HostedCluster, "4.15.11").set(PATH, "OpenShiftSDN"))
+        let scene = Scene::update(Draft::running(HostedCluster::KIND, "4.15.11").set(PATH, "OpenShiftSDN"))
             .version("4.16.10");
         expect![[r#"
             [network-type] spec.release.image: a cluster on OpenShiftSDN cannot rise from 4.15 to 4.16.10; stay on 4.15, or move the workloads to a cluster on OVNKubernetes
@@ -134,7 +124,7 @@ mod tests {
 
     #[test]
     fn new_on_sdn() {
-        let scene = Scene::create(Kind::HostedCluster).version("4.18.5").set(PATH, "OpenShiftSDN");
+        let scene = Scene::create(HostedCluster::KIND).version("4.18.5").set(PATH, "OpenShiftSDN");
         expect![[r#"
             [network-type] spec.networking.networkType: a new cluster on OpenShiftSDN must be 4.10 or lower, and this one is 4.18.5; use OVNKubernetes
         "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.set(PATH, "OVNKubernetes")]));
@@ -142,7 +132,7 @@ mod tests {
 
     #[test]
     fn too_old_for_ovn() {
-        let scene = Scene::create(Kind::HostedCluster).version("4.10.63").set(PATH, "OVNKubernetes");
+        let scene = Scene::create(HostedCluster::KIND).version("4.10.63").set(PATH, "OVNKubernetes");
         expect![[r#"
             [network-type] spec.release.image: 4.10.63 is too old for a new cluster on OVNKubernetes; use 4.11 or a later minor
         "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("4.11.0")]));

@@ -48,89 +48,38 @@
 
 use std::net::IpAddr;
 
-use super::Rule;
-use crate::change::Change;
-use crate::finding::{Finding, Known, Report};
-use crate::kinds::{AddressRange, Cluster, ClusterConfig, Kind, LoadBalancer, NutanixConfig, Object};
-use crate::settings::Action;
-use crate::view::Text;
+use super::{Check, Rule};
+use crate::model::{Action, Change, Finding, Report, parse_address};
+use crate::platforms::capi::Cluster;
+use crate::platforms::nutanix::{AddressRange, LoadBalancer, NutanixCluster, cluster_config};
+use crate::read::{Known, Text};
 
 pub static RULE: Rule = Rule {
-    id: "nutanix-address-clash",
-    kinds: &[Kind::Cluster, Kind::NutanixCluster],
-    default_action: Action::Deny,
-    compares_pool_with_cluster: false,
-    skipped_by_hypershift_annotation: false,
-    echoes: None,
-    fields_changed,
-    check,
+    checks: &[
+        &Check::of_state(touches_variables, check_cluster),
+        &Check::of_state(|old, new| old.spec != new.spec, check_nutanix_cluster),
+    ],
+    ..Rule::new("nutanix-address-clash", Action::Deny)
 };
 
-fn fields_changed(old: &Object, new: &Object) -> bool {
-    match (old, new) {
-        (Object::NutanixCluster(old), Object::NutanixCluster(new)) => old.spec != new.spec,
-        (Object::Cluster(old), Object::Cluster(new)) => {
-            let config =
-                |cluster| cluster_config(cluster).ok().map(|found| found.map(|(_, config, _)| config));
-            old.spec != new.spec && (config(new).is_none() || config(old) != config(new))
-        }
-        _ => false,
-    }
+fn touches_variables(old: &Cluster, new: &Cluster) -> bool {
+    let (old, new) = (&old.spec.topology.variables, &new.spec.topology.variables);
+    let config = |variables| cluster_config(variables).ok().map(|found| found.map(|(_, config, _)| config));
+    old != new && (config(new).is_none() || config(old) != config(new))
 }
 
-fn check(change: &Change, report: &mut Report) -> Known<()> {
-    let clashes = clashes_in(change.request.object, report)?;
-    if clashes.is_empty() {
-        return Ok(());
-    }
-    let stored =
-        change.request.old.and_then(|old| clashes_in(old, &mut Report::default()).ok()).unwrap_or_default();
-    let is_new = |clash: &Clash| !stored.iter().any(|(known, _)| known == clash);
-    for (clash, path) in clashes.into_iter().filter(|(clash, _)| is_new(clash)) {
-        report.finding(match clash {
-            Clash::SameAddress(address) => Finding::new(
-                path,
-                format!("{address} is the address of both the control plane and Prism Central"),
-                "give the control plane an unused address",
-            ),
-            Clash::InRange { owner, address, start, end } => Finding::new(
-                path,
-                format!("the load balancer's range {start} to {end} holds {address}, the address of {owner}"),
-                "narrow or split the range to leave that address out",
-            ),
-        });
-    }
+fn check_nutanix_cluster(change: &Change<NutanixCluster>, report: &mut Report) -> Known<()> {
+    let spec = &change.object.spec;
+    let (prism, control_plane) =
+        (address_in(&spec.prism_central.address)?, address_in(&spec.control_plane_endpoint.host)?);
+    report.findings.extend(same_address(prism, control_plane, || "spec.controlPlaneEndpoint.host".into()));
     Ok(())
 }
 
-#[derive(PartialEq)]
-enum Clash {
-    SameAddress(IpAddr),
-    InRange { owner: &'static str, address: IpAddr, start: IpAddr, end: IpAddr },
-}
-
-/// Each clash, with the path of the field to change.
-fn clashes_in(object: &Object, report: &mut Report) -> Known<Vec<(Clash, String)>> {
-    match object {
-        Object::NutanixCluster(cluster) => {
-            let prism = address_in(&cluster.spec.prism_central.address)?;
-            let clash = same_address(prism, address_in(&cluster.spec.control_plane_endpoint.host)?);
-            Ok(clash.map(|clash| (clash, "spec.controlPlaneEndpoint.host".to_owned())).into_iter().collect())
-        }
-        Object::Cluster(cluster) => clashes_in_topology(cluster, report),
-        _ => Ok(Vec::new()),
-    }
-}
-
-/// The `clusterConfig` variable and its index, if it is that of a Nutanix cluster.
-fn cluster_config(cluster: &Cluster) -> Known<Option<(usize, &ClusterConfig, &NutanixConfig)>> {
-    let found = cluster.spec.topology.variables.find(|variable| variable.name.is("clusterConfig"))?;
-    let Some((index, variable)) = found else { return Ok(None) };
-    Ok(variable.value.nutanix.get()?.map(|nutanix| (index, &variable.value, nutanix)))
-}
-
-fn clashes_in_topology(cluster: &Cluster, report: &mut Report) -> Known<Vec<(Clash, String)>> {
-    let Some((index, config, nutanix)) = cluster_config(cluster)? else { return Ok(Vec::new()) };
+fn check_cluster(change: &Change<Cluster>, report: &mut Report) -> Known<()> {
+    let Some((index, config, nutanix)) = cluster_config(&change.object.spec.topology.variables)? else {
+        return Ok(());
+    };
     let path = |field: &str| format!("spec.topology.variables[{index}].value.{field}");
     let endpoint = &nutanix.control_plane_endpoint;
     let (field, field_path) = match &endpoint.virtual_ip.configuration.address {
@@ -140,23 +89,34 @@ fn clashes_in_topology(cluster: &Cluster, report: &mut Report) -> Known<Vec<(Cla
     let control_plane = report.part(address_in(field)).flatten();
     let prism = report.part(nutanix.prism_central_endpoint.url.text()).flatten().and_then(address_in_url);
 
-    let mut clashes: Vec<_> =
-        same_address(prism, control_plane).map(|clash| (clash, path(field_path))).into_iter().collect();
+    report.findings.extend(same_address(prism, control_plane, || path(field_path)));
     let ranges = report.part(metallb_ranges(&config.addons.load_balancer)).unwrap_or_default();
     for (position, range) in ranges.iter().enumerate() {
         let Some((start, end)) = report.part(bounds(range)).flatten() else { continue };
         for (owner, address) in [("Prism Central", prism), ("the control plane", control_plane)] {
             if let Some(address) = address.filter(|address| (start..=end).contains(address)) {
-                let field = format!("addons.serviceLoadBalancer.configuration.addressRanges[{position}]");
-                clashes.push((Clash::InRange { owner, address, start, end }, path(&field)));
+                let finding = Finding::new(
+                    path(&format!("addons.serviceLoadBalancer.configuration.addressRanges[{position}]")),
+                    format!(
+                        "the load balancer's range {start} to {end} holds {address}, the address of {owner}"
+                    ),
+                    "narrow or split the range to leave that address out",
+                );
+                report.finding(finding.keyed((owner, address, start, end)));
             }
         }
     }
-    Ok(clashes)
+    Ok(())
 }
 
-fn same_address(prism: Option<IpAddr>, control_plane: Option<IpAddr>) -> Option<Clash> {
-    prism.filter(|_| prism == control_plane).map(Clash::SameAddress)
+fn same_address(
+    prism: Option<IpAddr>,
+    control_plane: Option<IpAddr>,
+    path: impl FnOnce() -> String,
+) -> Option<Finding> {
+    let address = prism.filter(|_| prism == control_plane)?;
+    let problem = format!("{address} is the address of both the control plane and Prism Central");
+    Some(Finding::new(path(), problem, "give the control plane an unused address").keyed(address))
 }
 
 fn metallb_ranges(load_balancer: &LoadBalancer) -> Known<&[AddressRange]> {
@@ -180,17 +140,13 @@ fn address_in_url(url: &str) -> Option<IpAddr> {
     parse_address(url.parse::<http::Uri>().ok()?.host()?.trim_matches(['[', ']']))
 }
 
-fn parse_address(text: &str) -> Option<IpAddr> {
-    text.parse().ok().map(|address: IpAddr| address.to_canonical())
-}
-
 #[cfg(test)]
 mod tests {
     use expect_test::expect;
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::testing::Scene;
+    use crate::testing::*;
 
     fn with_config(scene: Scene, host: &str, ranges: Value) -> Scene {
         let value = json!({
@@ -205,7 +161,7 @@ mod tests {
 
     #[test]
     fn same_address() {
-        let scene = with_config(Scene::create(Kind::Cluster), "::ffff:192.0.2.10", json!([]));
+        let scene = with_config(Scene::create(Cluster::KIND), "::ffff:192.0.2.10", json!([]));
         expect![[r#"
             [nutanix-address-clash] spec.topology.variables[1].value.nutanix.controlPlaneEndpoint.host: 192.0.2.10 is the address of both the control plane and Prism Central; give the control plane an unused address
         "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| with_config(scene, "192.0.2.20", json!([]))]));
@@ -214,7 +170,7 @@ mod tests {
     #[test]
     fn in_a_range() {
         let scene = with_config(
-            Scene::create(Kind::Cluster),
+            Scene::create(Cluster::KIND),
             "192.0.2.20",
             json!([{"start": "192.0.2.1", "end": "192.0.2.30"}]),
         );
@@ -229,7 +185,7 @@ mod tests {
     #[test]
     fn a_range_across_address_families_holds_nothing() {
         let scene = with_config(
-            Scene::create(Kind::Cluster),
+            Scene::create(Cluster::KIND),
             "192.0.2.20",
             json!([{"start": "192.0.2.1", "end": "fd00::1"}]),
         );

@@ -53,29 +53,21 @@
 //!
 //! - HyperShift: [`validateHCPayloadSupportsNodePoolCPUArch`](https://github.com/openshift/hypershift/blob/3ee96155/hypershift-operator/controllers/nodepool/nodepool_controller.go)
 
-use super::Rule;
-use crate::change::Change;
-use crate::finding::{Finding, Known, Report};
-use crate::image::Image;
-use crate::kinds::{Kind, NodePool};
-use crate::settings::Action;
+use super::{Check, Rule};
+use crate::model::{Action, Change, Finding, Image, Report};
+use crate::platforms::hypershift::NodePool;
+use crate::read::Known;
 
 pub static RULE: Rule = Rule {
-    id: "pool-architecture",
-    kinds: &[Kind::NodePool],
-    default_action: Action::Deny,
     compares_pool_with_cluster: true,
-    skipped_by_hypershift_annotation: false,
-    echoes: None,
     // The CRD keeps spec.arch from changing.
-    fields_changed: |_, _| false,
-    check,
+    checks: &[&Check::on_create(check)],
+    ..Rule::new("pool-architecture", Action::Deny)
 };
 
-fn check(change: &Change, report: &mut Report) -> Known<()> {
-    let Some(pool) = change.object::<NodePool>() else { return Ok(()) };
-    let arch = pool.spec.arch.text()?.unwrap_or("amd64");
-    let Some(cluster) = change.hosted_cluster_if_any(pool)? else { return Ok(()) };
+fn check(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
+    let arch = change.object.spec.arch.text()?.unwrap_or("amd64");
+    let Some(cluster) = change.cluster_if_any()? else { return Ok(()) };
     let Some(payload @ ("AMD64" | "ARM64" | "PPC64LE" | "S390X")) = cluster.status.payload_arch.text()?
     else {
         return Ok(());
@@ -103,16 +95,16 @@ mod tests {
     use expect_test::expect;
 
     use super::*;
-    use crate::testing::{Draft, Scene};
+    use crate::testing::*;
 
     fn cluster() -> Draft {
-        Draft::running(Kind::HostedCluster, "4.18.5").set("status.payloadArch", "AMD64")
+        Draft::running(HostedCluster::KIND, "4.18.5").set("status.payloadArch", "AMD64")
     }
 
     #[test]
     fn mismatch() {
         let scene =
-            Scene::create(Kind::NodePool).version("4.18.5").set("spec.arch", "arm64").beside([cluster()]);
+            Scene::create(NodePool::KIND).version("4.18.5").set("spec.arch", "arm64").beside([cluster()]);
         let go_multi = |scene: Scene| {
             scene.beside([cluster().set("spec.release.image", "example.com/ocp:4.18.5-multi")])
         };

@@ -50,37 +50,28 @@
 //! This is stricter than HyperShift, whose own limit is
 //! [`ValidateVersionSkew`](https://github.com/openshift/hypershift/blob/3ee96155/support/supportedversion/version.go).
 
-use super::{Rule, pool_version_skew};
-use crate::change::Change;
-use crate::finding::{Finding, Known, Report};
-use crate::kinds::{Kind, NodePool};
-use crate::releases::{last_completed, version_changed};
-use crate::settings::Action;
+use super::{Check, Rule, pool_version_skew};
+use crate::model::{Action, Change, Finding, Pool, Report, version_changed};
+use crate::platforms::hypershift::NodePool;
+use crate::read::Known;
 
 pub static RULE: Rule = Rule {
-    id: "pool-matches-cluster",
-    kinds: &[Kind::NodePool],
-    default_action: Action::Warn,
     compares_pool_with_cluster: true,
     skipped_by_hypershift_annotation: true,
     echoes: Some(&pool_version_skew::RULE),
-    fields_changed: version_changed,
-    check,
+    checks: &[&Check::of_change(version_changed, check)],
+    ..Rule::new("pool-matches-cluster", Action::Warn)
 };
 
-fn check(change: &Change, report: &mut Report) -> Known<()> {
-    let (Some(pool), Some(version_move)) =
-        (change.object::<NodePool>(), pool_version_skew::move_to_compare(change)?)
-    else {
-        return Ok(());
-    };
+fn check(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
+    let Some(version_move) = pool_version_skew::move_to_compare(change)? else { return Ok(()) };
     // What leaves the skew unverified leaves the match so too.
     pool_version_skew::skew(change, version_move)?;
-    let (target, versions) = (version_move.target()?, change.parent_versions()?);
+    let (target, versions) = (version_move.target()?, NodePool::cluster_versions(change)?);
     let cluster = versions.highest()?;
     if versions.spec == Ok(target)
         || versions.running == Ok(Some(target))
-        || last_completed(change.hosted_cluster(pool)?)? == Some(target)
+        || change.cluster()?.status.last_completed()? == Some(target)
     {
         return Ok(());
     }
@@ -97,13 +88,13 @@ mod tests {
     use expect_test::expect;
 
     use super::*;
-    use crate::testing::{Draft, Scene};
+    use crate::testing::*;
 
     #[test]
     fn mismatch() {
-        let scene = Scene::create(Kind::NodePool)
+        let scene = Scene::create(NodePool::KIND)
             .version("4.18.1")
-            .beside([Draft::running(Kind::HostedCluster, "4.18.5")]);
+            .beside([Draft::running(HostedCluster::KIND, "4.18.5")]);
         expect![[r#"
             [pool-matches-cluster] spec.release.image: 4.18.1 is not the version of the pool's cluster, which is at 4.18.5; use 4.18.5
         "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("4.18.5")]));

@@ -54,44 +54,37 @@
 //! - HyperShift: [`ValidateVersionSkew`](https://github.com/openshift/hypershift/blob/3ee96155/support/supportedversion/version.go)
 //! - Cluster API Provider AWS: [`MachinePoolSupportedVersionsRange`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/pkg/rosa/versions.go)
 
-use super::Rule;
-use crate::change::Change;
-use crate::finding::{Finding, Known, Report};
-use crate::kinds::{Kind, NodePool};
-use crate::releases::{Move, is_same_image, version_changed};
-use crate::settings::Action;
+use super::{Check, Rule};
+use crate::model::{Action, Change, Finding, Move, Pool, Report, version_changed};
+use crate::platforms::hypershift::NodePool;
+use crate::platforms::rosa::RosaMachinePool;
+use crate::read::Known;
 
 pub static RULE: Rule = Rule {
-    id: "pool-version-skew",
-    kinds: &[Kind::NodePool, Kind::RosaMachinePool],
-    default_action: Action::Deny,
     compares_pool_with_cluster: true,
     skipped_by_hypershift_annotation: true,
-    echoes: None,
-    fields_changed: version_changed,
-    check,
+    checks: &[
+        &Check::<NodePool>::of_change(version_changed, check),
+        &Check::<RosaMachinePool>::of_change(version_changed, check),
+    ],
+    ..Rule::new("pool-version-skew", Action::Deny)
 };
 
-fn check(change: &Change, report: &mut Report) -> Known<()> {
+fn check<K: Pool>(change: &Change<K>, report: &mut Report) -> Known<()> {
     if let Some(version_move) = move_to_compare(change)? {
         report.findings.extend(skew(change, version_move)?);
     }
     Ok(())
 }
 
-/// The pool's move, unless it is to the very image of its cluster.
-pub(super) fn move_to_compare<'a>(change: &'a Change) -> Known<Option<&'a Move>> {
+/// The pool's move, unless it is to the very release of its cluster.
+pub(super) fn move_to_compare<'a, K: Pool>(change: &'a Change<K>) -> Known<Option<&'a Move>> {
     let Some(version_move) = change.version_move() else { return Ok(None) };
-    if let Some(pool) = change.object::<NodePool>()
-        && is_same_image(&pool.spec.release.image, &change.hosted_cluster(pool)?.spec.release.image)
-    {
-        return Ok(None);
-    }
-    Ok(Some(version_move))
+    Ok((!K::has_release_of_cluster(change)?).then_some(version_move))
 }
 
-pub(super) fn skew(change: &Change, version_move: &Move) -> Known<Option<Finding>> {
-    let versions = change.parent_versions()?;
+pub(super) fn skew<K: Pool>(change: &Change<K>, version_move: &Move) -> Known<Option<Finding>> {
+    let versions = K::cluster_versions(change)?;
     let (pool, cluster) = (version_move.target()?, versions.highest()?);
     if pool > cluster {
         // A spec of unknown version may be the upgrade that this pool follows.
@@ -102,9 +95,9 @@ pub(super) fn skew(change: &Change, version_move: &Move) -> Known<Option<Finding
             format!("wait for the cluster: upgrade it first and apply this again, or use {cluster}"),
         )));
     }
-    let lag = change.settings.max_minors_behind(change.kind());
+    let lag = K::max_minors_behind(change.settings);
     let lowest = cluster.minor.back(lag);
-    if pool.minor >= lowest || change.kind() == Kind::NodePool && version_move.is_forward()? {
+    if pool.minor >= lowest || K::MAY_CATCH_UP && version_move.is_forward()? {
         return Ok(None);
     }
     Ok(Some(Finding::new(
@@ -121,15 +114,15 @@ mod tests {
     use expect_test::expect;
 
     use super::*;
-    use crate::testing::{Draft, Scene};
+    use crate::testing::*;
 
     #[test]
     fn ahead() {
-        let scene = Scene::create(Kind::NodePool)
+        let scene = Scene::create(NodePool::KIND)
             .version("4.19.2")
-            .beside([Draft::running(Kind::HostedCluster, "4.18.5")]);
+            .beside([Draft::running(HostedCluster::KIND, "4.18.5")]);
         let upgrade =
-            |scene: Scene| scene.beside([Draft::running(Kind::HostedCluster, "4.18.5").version("4.19.2")]);
+            |scene: Scene| scene.beside([Draft::running(HostedCluster::KIND, "4.18.5").version("4.19.2")]);
         expect![[r#"
             [pool-version-skew] spec.release.image: 4.19.2 is ahead of the pool's cluster, which is at 4.18.5; wait for the cluster: upgrade it first and apply this again, or use 4.18.5
         "#]].assert_eq(&scene.cured_by(&RULE, &[upgrade, |scene| scene.version("4.18.5")]));
@@ -137,9 +130,9 @@ mod tests {
 
     #[test]
     fn behind() {
-        let scene = Scene::create(Kind::RosaMachinePool)
+        let scene = Scene::create(RosaMachinePool::KIND)
             .version("4.21.9")
-            .beside([Draft::running(Kind::RosaControlPlane, "5.1.2")]);
+            .beside([Draft::running(RosaControlPlane::KIND, "5.1.2")]);
         expect![[r#"
             [pool-version-skew] spec.version: 4.21.9 is too far behind the pool's cluster, which is at 5.1.2 and allows pools from 4.22; use a version from 4.22 to 5.1.2
         "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("4.22.0"), |scene| scene.version("5.1.2")]));
@@ -147,10 +140,11 @@ mod tests {
 
     #[test]
     fn without_a_cluster() {
-        let rosa = Scene::create(Kind::RosaMachinePool).version("4.18.5");
-        let twins = ["4.18.5", "4.19.2"].map(|version| Draft::running(Kind::RosaControlPlane, version));
+        let rosa = Scene::create(RosaMachinePool::KIND).version("4.18.5");
+        let twins = ["4.18.5", "4.19.2"]
+            .map(|version| Draft::running(RosaControlPlane::KIND, version).set("metadata.name", version));
         let scenes = [
-            Scene::create(Kind::NodePool).version("4.18.5"),
+            Scene::create(NodePool::KIND).version("4.18.5"),
             rosa.clone(),
             rosa.clone().beside(twins),
             rosa.set("metadata.labels", ()),

@@ -51,36 +51,35 @@
 //! - HyperShift: [`IsValidReleaseVersion`](https://github.com/openshift/hypershift/blob/3ee96155/support/supportedversion/version.go)
 //!   and [the ConfigMap's reconciler](https://github.com/openshift/hypershift/blob/3ee96155/hypershift-operator/controllers/supportedversion/reconciler.go)
 
-use super::Rule;
-use crate::change::Change;
-use crate::finding::{Cause, Finding, Known, Report, Unverified};
-use crate::kinds::{Kind, LongList, SupportedVersions};
-use crate::releases::version_changed;
-use crate::settings::{Action, Releases};
-use crate::versions::Minor;
-use crate::view::{self, Text, view};
+use super::{Check, Rule};
+use crate::model::settings::Releases;
+use crate::model::{Action, Change, Context, Finding, Move, Report, Versioned, version_changed};
+use crate::platforms::hypershift::{HostedCluster, NodePool, SupportedVersions};
+use crate::read::Known;
 
 pub static RULE: Rule = Rule {
-    id: "release-supported",
-    kinds: &[Kind::HostedCluster, Kind::NodePool],
-    default_action: Action::Deny,
-    compares_pool_with_cluster: false,
     skipped_by_hypershift_annotation: true,
-    echoes: None,
-    fields_changed: version_changed,
-    check,
+    checks: &[
+        &Check::<HostedCluster>::of_change(version_changed, check),
+        &Check::<NodePool>::of_change(version_changed, check),
+    ],
+    ..Rule::new("release-supported", Action::Deny)
 };
 
-fn check(change: &Change, report: &mut Report) -> Known<()> {
-    let Releases { minimum, maximum, operator_namespace, .. } = &change.settings.releases;
-    if operator_namespace.is_empty() && minimum.is_none() && maximum.is_none() {
+fn check<K: Versioned>(change: &Change<K>, report: &mut Report) -> Known<()> {
+    let releases = &change.settings.releases;
+    if releases.operator_namespace().is_none() && releases.minimum.is_none() && releases.maximum.is_none() {
         return Ok(());
     }
-    let Some(version_move) = change.version_move() else { return Ok(()) };
+    change.version_move().map_or(Ok(()), |version_move| check_move(change, version_move, report))
+}
+
+fn check_move(context: &Context, version_move: &Move, report: &mut Report) -> Known<()> {
+    let releases @ Releases { minimum, maximum, .. } = &context.settings.releases;
     let (path, target) = (version_move.path, version_move.target()?);
 
-    if !operator_namespace.is_empty()
-        && let Some((lowest, highest)) = report.part(operator_range(change))
+    if let Some(namespace) = releases.operator_namespace()
+        && let Some((lowest, highest)) = report.part(SupportedVersions::range(context, namespace))
         && !(lowest..=highest).contains(&target.minor)
     {
         let alternative = if target.minor > highest { ", or upgrade the operator first" } else { "" };
@@ -111,37 +110,17 @@ fn check(change: &Change, report: &mut Report) -> Known<()> {
     Ok(())
 }
 
-view! {
-    struct Listing { "versions" => versions: LongList<Text> }
-}
-
-fn operator_range(change: &Change) -> Known<(Minor, Minor)> {
-    let json = change.supported_versions()?.data.json.text()?.unwrap_or_default();
-    let mut listing = Listing::default();
-    let is_json = view::read(&mut listing, "", &mut serde_json::Deserializer::from_str(json)).is_ok();
-    let minors: Vec<_> =
-        listing.versions.get()?.iter().filter_map(|minor| Minor::parse(minor.present()?)).collect();
-    let range = minors.iter().copied().min().zip(minors.iter().copied().max());
-    range.filter(|_| is_json).ok_or_else(|| {
-        let (name, namespace) = (SupportedVersions::NAME, &change.settings.releases.operator_namespace);
-        Unverified::new(
-            Cause::Other,
-            format!("the ConfigMap {name} in namespace {namespace} lists no version"),
-        )
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use expect_test::expect;
     use serde_json::json;
 
     use super::*;
-    use crate::testing::Scene;
+    use crate::testing::*;
 
     #[test]
     fn above_both_ranges() {
-        let scene = Scene::create(Kind::HostedCluster)
+        let scene = Scene::create(HostedCluster::KIND)
             .version("5.0.1")
             .settings(&json!({"releases": {"maximum": "4.19"}}));
         expect![[r#"
@@ -152,7 +131,7 @@ mod tests {
 
     #[test]
     fn below_both_ranges() {
-        let scene = Scene::create(Kind::NodePool)
+        let scene = Scene::create(NodePool::KIND)
             .version("4.13.9")
             .settings(&json!({"releases": {"minimum": "4.16"}}));
         expect![[r#"
@@ -163,7 +142,7 @@ mod tests {
 
     #[test]
     fn unverified() {
-        let cluster = Scene::create(Kind::HostedCluster);
+        let cluster = Scene::create(HostedCluster::KIND);
         let unknown = cluster.clone().set("spec.release.image", "example.com/ocp:latest");
         let name_it = |scene: Scene| {
             scene.settings(&json!({"releases": {"images": {"example.com/ocp:latest": "4.18.5"}}}))

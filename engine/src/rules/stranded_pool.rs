@@ -71,41 +71,43 @@
 //! - HyperShift: [`ValidateVersionSkew`](https://github.com/openshift/hypershift/blob/3ee96155/support/supportedversion/version.go)
 //! - Cluster API Provider AWS: [`MachinePoolSupportedVersionsRange`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/pkg/rosa/versions.go)
 
-use super::Rule;
-use crate::change::Change;
-use crate::finding::{Cause, Finding, Known, Report, Unverified};
-use crate::kinds::Kind;
-use crate::releases::{Move, version_changed, version_in};
-use crate::settings::Action;
-use crate::versions::Version;
+use super::{Check, Rule};
+use crate::model::{Action, Change, ControlPlane, Finding, ListedPool, Move, Pool, Report, version_changed};
+use crate::platforms::hypershift::HostedCluster;
+use crate::platforms::rosa::RosaControlPlane;
+use crate::read::{Cause, Known, Unverified};
 
 pub static RULE: Rule = Rule {
-    id: "stranded-pool",
-    kinds: &[Kind::HostedCluster, Kind::RosaControlPlane],
-    default_action: Action::Deny,
     compares_pool_with_cluster: true,
     skipped_by_hypershift_annotation: true,
-    echoes: None,
-    fields_changed: version_changed,
-    check,
+    checks: &[
+        &Check::<HostedCluster>::of_change(version_changed, check),
+        &Check::<RosaControlPlane>::of_change(version_changed, check),
+    ],
+    ..Rule::new("stranded-pool", Action::Deny)
 };
 
-fn check(change: &Change, report: &mut Report) -> Known<()> {
+fn check<K: ControlPlane>(change: &Change<K>, report: &mut Report) -> Known<()> {
     let Some(version_move) = change.version_move() else { return Ok(()) };
     let is_judged = is_judged(version_move);
     if is_judged == Ok(false) {
         return Ok(());
     }
-    let pools = pools(change)?;
+    let pools = K::pools(change)?;
     if pools.is_empty() {
+        if !change.is_create() && change.request.offline.is_some_and(|offline| !offline.knows_pools) {
+            let reason =
+                "none of the cluster's pools is among the inputs; pass them too, or a dump with --previous";
+            return Err(Unverified::new(Cause::Other, reason));
+        }
         return Ok(());
     }
     let target = version_move.target()?;
     let cluster = if change.is_create() { change.own_versions().highest()? } else { target };
-    let lowest = cluster.minor.back(change.settings.max_minors_behind(change.kind()));
+    let lowest = cluster.minor.back(K::Pool::max_minors_behind(change.settings));
 
     let (mut behind, mut ahead, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
-    for (name, version) in pools {
+    for ListedPool { name, version } in pools {
         match version {
             Ok(version) if version.minor < lowest => behind.push(format!("{name} ({version})")),
             Ok(version) if version.minor > cluster.minor && change.is_create() => {
@@ -142,53 +144,31 @@ fn is_judged(version_move: &Move) -> Known<bool> {
     }
 }
 
-fn pools<'a>(change: &'a Change) -> Known<Vec<(&'a str, Known<Version>)>> {
-    if change.kind() == Kind::HostedCluster {
-        return Ok(change
-            .node_pools()?
-            .iter()
-            .map(|pool| (pool.metadata.name(), change.pool_version(pool)))
-            .collect());
-    }
-    // Cluster API adds the label after creation, and a new pool with no version takes its cluster's.
-    if change.is_create() && change.cluster_label()?.is_none() {
-        return Ok(Vec::new());
-    }
-    let versionless =
-        || Err(Unverified::new(Cause::Other, "it names no spec.version, so nothing upgrades it"));
-    let versions = change.rosa_machine_pools()?.iter().filter_map(|pool| {
-        let version =
-            version_in(&pool.spec.version).transpose().or_else(|| (!change.is_create()).then(versionless));
-        Some((pool.metadata.name(), version?))
-    });
-    Ok(versions.collect())
-}
-
 #[cfg(test)]
 mod tests {
     use expect_test::expect;
 
     use super::*;
-    use crate::testing::{Draft, Scene};
+    use crate::testing::*;
 
     #[test]
     fn left_behind() {
         let pools = [("gpu", "4.15.11"), ("batch", "4.14.21"), ("web", "4.18.5")];
         let pools =
-            pools.map(|(name, version)| Draft::running(Kind::NodePool, version).set("metadata.name", name));
+            pools.map(|(name, version)| Draft::running(NodePool::KIND, version).set("metadata.name", name));
         let scene =
-            Scene::update(Draft::running(Kind::HostedCluster, "4.18.5")).version("4.19.2").beside(pools);
+            Scene::update(Draft::running(HostedCluster::KIND, "4.18.5")).version("4.19.2").beside(pools);
         expect![[r#"
             [stranded-pool] spec.release.image: 4.19.2 leaves these pools too far behind: batch (4.14.21), gpu (4.15.11); upgrade them to 4.16 or later first, and let that finish
-        "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.beside([Draft::running(Kind::NodePool, "4.16.0")])]));
+        "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.beside([Draft::running(NodePool::KIND, "4.16.0")])]));
     }
 
     #[test]
     fn waiting_pool_is_ahead() {
-        let scene = Scene::create(Kind::HostedCluster)
+        let scene = Scene::create(HostedCluster::KIND)
             .version("4.18.5")
-            .beside([Draft::new(Kind::NodePool).version("4.19.2")]);
-        let recreate = |scene: Scene| scene.beside([Draft::new(Kind::NodePool).version("4.18.5")]);
+            .beside([Draft::new(NodePool::KIND).version("4.19.2")]);
+        let recreate = |scene: Scene| scene.beside([Draft::new(NodePool::KIND).version("4.18.5")]);
         expect![[r#"
             [stranded-pool] spec.release.image: 4.18.5 is on a lower minor than these pools: workers (4.19.2); raise the cluster to their minor, or create them again at 4.18.5
         "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("4.19.2"), recreate]));
@@ -196,9 +176,9 @@ mod tests {
 
     #[test]
     fn pool_without_a_version() {
-        let upgrade = Scene::update(Draft::running(Kind::RosaControlPlane, "4.17.9")).version("4.18.5");
+        let upgrade = Scene::update(Draft::running(RosaControlPlane::KIND, "4.17.9")).version("4.18.5");
         expect![[r#"
             [stranded-pool] not checked: cannot tell the version of these pools: workers (it names no spec.version, so nothing upgrades it)
-        "#]].assert_eq(&upgrade.beside([Draft::new(Kind::RosaMachinePool)]).said_by(&RULE));
+        "#]].assert_eq(&upgrade.beside([Draft::new(RosaMachinePool::KIND)]).said_by(&RULE));
     }
 }

@@ -56,45 +56,85 @@
 //! - HyperShift: [`IsValidReleaseVersion`](https://github.com/openshift/hypershift/blob/3ee96155/support/supportedversion/version.go)
 //! - Cluster API Provider AWS: [`reconcileClusterVersion`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/controlplane/rosa/controllers/rosacontrolplane_controller.go)
 
-use super::Rule;
-use crate::change::Change;
-use crate::finding::{Finding, Known, Report};
-use crate::kinds::{HostedCluster, Kind};
-use crate::releases::{last_completed, version_changed};
-use crate::settings::Action;
+use super::{Check, Rule};
+use crate::model::{Action, Change, Finding, Move, Report, Running, Version, version_changed};
+use crate::platforms::hypershift::{HostedCluster, NodePool};
+use crate::platforms::rosa::RosaControlPlane;
+use crate::read::Known;
 
 pub static RULE: Rule = Rule {
-    id: "upgrade-path",
-    kinds: &[Kind::HostedCluster, Kind::NodePool, Kind::RosaControlPlane],
-    default_action: Action::Deny,
-    compares_pool_with_cluster: false,
     skipped_by_hypershift_annotation: true,
-    echoes: None,
-    fields_changed: version_changed,
-    check,
+    checks: &[
+        &Check::of_change(version_changed, |change, report| {
+            of_hosted_cluster(change).map(|finding| report.findings.extend(finding))
+        }),
+        &Check::of_change(version_changed, check_node_pool),
+        &Check::of_change(version_changed, |change, report| {
+            of_rosa_control_plane(change).map(|finding| report.findings.extend(finding))
+        }),
+    ],
+    ..Rule::new("upgrade-path", Action::Deny)
 };
 
-fn check(change: &Change, report: &mut Report) -> Known<()> {
-    let Some(version_move) = change.version_move() else { return Ok(()) };
-    let Some(running) = version_move.running()? else { return Ok(()) };
-    let (path, target, current) = (version_move.path, version_move.target()?, running.version);
+pub(super) fn of_hosted_cluster(change: &Change<HostedCluster>) -> Known<Option<Finding>> {
+    let Some(step) = Step::of(change.version_move())? else { return Ok(None) };
+    if step.target.minor < step.running.version.minor {
+        return step.downgrade().map(Some);
+    }
+    step.jump(|| change.stored().status.last_completed())
+}
 
-    let goes_back = if change.kind().is_rosa() { target < current } else { target.minor < current.minor };
-    if goes_back {
+fn check_node_pool(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
+    if let Some(step) = Step::of(change.version_move())?
+        && step.target.minor < step.running.version.minor
+    {
+        report.finding(step.downgrade()?);
+    }
+    Ok(())
+}
+
+pub(super) fn of_rosa_control_plane(change: &Change<RosaControlPlane>) -> Known<Option<Finding>> {
+    let Some(step) = Step::of(change.version_move())? else { return Ok(None) };
+    if step.target < step.running.version { step.downgrade().map(Some) } else { step.jump(|| Ok(None)) }
+}
+
+/// A move of something that is running.
+struct Step {
+    path: &'static str,
+    running: Running,
+    target: Version,
+}
+
+impl Step {
+    fn of(version_move: Option<&Move>) -> Known<Option<Self>> {
+        let Some(version_move) = version_move else { return Ok(None) };
+        let Some(running) = version_move.running()? else { return Ok(None) };
+        Ok(Some(Self { path: version_move.path, running, target: version_move.target()? }))
+    }
+
+    fn downgrade(&self) -> Known<Finding> {
+        let Self { path, running, target } = *self;
         if running.may_never_have_run {
             return Err(running.doubt(target));
         }
-        report.finding(Finding::new(
+        let current = running.version;
+        Ok(Finding::new(
             path,
             format!("{target} is a downgrade from the running {current}, which is not supported"),
             format!("use {current} or a later version"),
-        ));
-    } else if change.kind() != Kind::NodePool && target.minor > current.minor {
-        let completed = change.stored::<HostedCluster>().map_or(Ok(None), last_completed)?;
-        let start = completed.unwrap_or(current);
+        ))
+    }
+
+    /// `start` gives the version to count from, where that is not the running one.
+    fn jump(&self, start: impl FnOnce() -> Known<Option<Version>>) -> Known<Option<Finding>> {
+        let Self { path, running: Running { version: current, .. }, target } = *self;
+        if target.minor <= current.minor {
+            return Ok(None);
+        }
+        let start = start()?.unwrap_or(current);
         let next = start.minor.next().written_like(target.minor);
-        if target.minor > next {
-            report.finding(if start.minor < current.minor {
+        Ok((target.minor > next).then(|| {
+            if start.minor < current.minor {
                 Finding::new(
                     path,
                     format!("{target} is more than one minor above {start}, the last version that completed"),
@@ -106,10 +146,9 @@ fn check(change: &Change, report: &mut Report) -> Known<()> {
                     format!("{target} is more than one minor above the running {current}"),
                     format!("upgrade to {next} first, and let that complete"),
                 )
-            });
-        }
+            }
+        }))
     }
-    Ok(())
 }
 
 #[cfg(test)]
@@ -118,11 +157,11 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::testing::{Draft, Scene};
+    use crate::testing::*;
 
     #[test]
     fn downgrade() {
-        let scene = Scene::update(Draft::running(Kind::RosaControlPlane, "4.18.5")).version("4.18.4");
+        let scene = Scene::update(Draft::running(RosaControlPlane::KIND, "4.18.5")).version("4.18.4");
         expect![[r#"
             [upgrade-path] spec.version: 4.18.4 is a downgrade from the running 4.18.5, which is not supported; use 4.18.5 or a later version
         "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("4.18.6")]));
@@ -130,7 +169,7 @@ mod tests {
 
     #[test]
     fn downgrade_of_what_may_never_have_run() {
-        let scene = Scene::update(Draft::new(Kind::NodePool).version("4.81.5")).version("4.18.5");
+        let scene = Scene::update(Draft::new(NodePool::KIND).version("4.81.5")).version("4.18.5");
         expect![[r#"
             [upgrade-path] not checked: 4.18.5 is below 4.81.5, but no status says whether 4.81.5 ever ran
         "#]]
@@ -139,7 +178,7 @@ mod tests {
 
     #[test]
     fn skipped_minor() {
-        let scene = Scene::update(Draft::running(Kind::HostedCluster, "4.22.5")).version("5.1.2");
+        let scene = Scene::update(Draft::running(HostedCluster::KIND, "4.22.5")).version("5.1.2");
         expect![[r#"
             [upgrade-path] spec.release.image: 5.1.2 is more than one minor above the running 4.22.5; upgrade to 5.0 first, and let that complete
         "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("5.0.1")]));
@@ -149,7 +188,7 @@ mod tests {
     fn unfinished_upgrade() {
         let history =
             json!([{"version": "4.19.2", "state": "Partial"}, {"version": "4.18.5", "state": "Completed"}]);
-        let upgrading = Draft::running(Kind::HostedCluster, "4.19.2").set("status.version.history", history);
+        let upgrading = Draft::running(HostedCluster::KIND, "4.19.2").set("status.version.history", history);
         let scene = Scene::update(upgrading).version("4.20.1");
         expect![[r#"
             [upgrade-path] spec.release.image: 4.20.1 is more than one minor above 4.18.5, the last version that completed; stay on 4.19 until the upgrade to 4.19.2 has completed

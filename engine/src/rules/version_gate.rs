@@ -67,25 +67,14 @@
 
 use std::iter::successors;
 
-use super::Rule;
-use crate::change::Change;
-use crate::finding::{Cause, Finding, Known, Report, Unverified};
-use crate::kinds::{Judged, Kind, Object, RosaControlPlane};
-use crate::releases::version_changed;
-use crate::settings::{Action, GatedMinors, VersionGate};
-use crate::versions::Minor;
-use crate::view::Text;
+use super::{Check, Rule};
+use crate::model::settings::{GatedMinors, VersionGate};
+use crate::model::{Action, Change, Finding, Minor, Report};
+use crate::platforms::rosa::RosaControlPlane;
+use crate::read::{Cause, Known, Unverified};
 
-pub static RULE: Rule = Rule {
-    id: "version-gate",
-    kinds: &[Kind::RosaControlPlane],
-    default_action: Action::Deny,
-    compares_pool_with_cluster: false,
-    skipped_by_hypershift_annotation: false,
-    echoes: None,
-    fields_changed: |old, new| version_changed(old, new) || gate_field(old) != gate_field(new),
-    check,
-};
+pub static RULE: Rule =
+    Rule { checks: &[&Check::of_change(touches, check)], ..Rule::new("version-gate", Action::Deny) };
 
 const PATH: &str = "spec.versionGate";
 const ALWAYS: &str = "AlwaysAcknowledge";
@@ -99,17 +88,17 @@ const BUILT_IN_COMPLETE_TO: Minor = Minor::v4(22);
 /// Under `"*"`, a version such as 4.4000000000 would enter too many minors to name.
 const MAX_GATES_NAMED: usize = 20;
 
-fn gate_field(object: &Object) -> &Text {
-    RosaControlPlane::of(object).map_or(&Text::Absent, |cluster| &cluster.spec.version_gate)
+fn touches(old: &RosaControlPlane, new: &RosaControlPlane) -> bool {
+    old.spec.version != new.spec.version || old.spec.version_gate != new.spec.version_gate
 }
 
-fn check(change: &Change, report: &mut Report) -> Known<()> {
+fn check(change: &Change<RosaControlPlane>, report: &mut Report) -> Known<()> {
     let VersionGate { minors, allow_always_acknowledge } = &change.settings.version_gate;
-    let field = gate_field(change.request.object);
+    let field = &change.object.spec.version_gate;
     match field.text()? {
         Some("Acknowledge") => return Ok(()),
         Some(ALWAYS) if *allow_always_acknowledge => return Ok(()),
-        Some(ALWAYS) if change.request.old.is_none_or(|old| gate_field(old) != field) => {
+        Some(ALWAYS) if change.old.is_none_or(|old| old.spec.version_gate != *field) => {
             report.finding(Finding::new(
                 PATH,
                 "AlwaysAcknowledge is turned off by the policy's versionGate.allowAlwaysAcknowledge",
@@ -129,7 +118,7 @@ fn check(change: &Change, report: &mut Report) -> Known<()> {
     if !gates.is_empty() {
         let problem = format!("the upgrade from {from} to {to} needs an acknowledgement of the gate for");
         let remedy = "check that the cluster is ready for it, then set versionGate: Acknowledge in the same change as the version";
-        report.finding(Finding::new(PATH, problem, remedy).listing(gates));
+        report.finding(Finding::new(PATH, problem, remedy).listing(gates).of_the_move());
     }
     if *minors == GatedMinors::BuiltIn && to.minor > from.minor.max(BUILT_IN_COMPLETE_TO) {
         let reason = format!(
@@ -163,10 +152,10 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::testing::{Draft, Scene};
+    use crate::testing::*;
 
     fn upgrade(from: &str, to: &str) -> Scene {
-        Scene::update(Draft::running(Kind::RosaControlPlane, from)).version(to)
+        Scene::update(Draft::running(RosaControlPlane::KIND, from)).version(to)
     }
 
     fn acknowledge(scene: Scene) -> Scene {
@@ -200,7 +189,7 @@ mod tests {
     fn always_acknowledge_turned_off() {
         let settings = json!({"versionGate": {"allowAlwaysAcknowledge": false}});
         let scene =
-            Scene::create(Kind::RosaControlPlane).version("4.18.5").set(PATH, ALWAYS).settings(&settings);
+            Scene::create(RosaControlPlane::KIND).version("4.18.5").set(PATH, ALWAYS).settings(&settings);
         expect![[r#"
             [version-gate] spec.versionGate: AlwaysAcknowledge is turned off by the policy's versionGate.allowAlwaysAcknowledge; use WaitForAcknowledge, and Acknowledge with each upgrade that needs it
         "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.set(PATH, "WaitForAcknowledge")]));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use cluster_lifecycle_engine::rules::RULES;
+use cluster_lifecycle_engine::judge::RULES;
 use testbed::demo;
 use testbed::files::in_project;
 

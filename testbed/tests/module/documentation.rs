@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use cluster_lifecycle_engine::rules::RULES;
-use cluster_lifecycle_engine::settings::Settings;
+use cluster_lifecycle_engine::judge::RULES;
+use cluster_lifecycle_engine::model::Settings;
 use serde_json::json;
 use testbed::cases::tags;
 use testbed::examples::Example;
@@ -43,7 +43,7 @@ fn a_rule_names_only_settings_that_exist() {
         let description = rule.description();
         let section = description.split("## ").find(|section| section.starts_with("Settings")).unwrap();
         for name in section.split('`').skip(1).step_by(2).filter(|name| name.contains('.')) {
-            assert!(Settings::paths().any(|path| path == name), "{} names {name}", rule.id);
+            assert!(Settings::paths().contains(&name.to_owned()), "{} names {name}", rule.id);
         }
     }
 }
@@ -58,7 +58,10 @@ fn generated_files_are_current() {
 fn the_settings_page_shows_the_defaults_and_every_setting() {
     let page = fs::read_to_string(in_project("docs/settings.md")).unwrap();
     let defaults = page.split("```").nth(1).unwrap().trim_start_matches("yaml");
-    assert_eq!(Settings::parse(&parse_documents(defaults).unwrap()[0]), Ok(Settings::default()));
+    assert_eq!(
+        cluster_lifecycle_engine::settings::parse(&parse_documents(defaults).unwrap()[0]),
+        Ok(Settings::default())
+    );
     for path in Settings::paths() {
         assert!(page.contains(&format!("| `{path}` |")), "docs/settings.md lacks {path}");
     }

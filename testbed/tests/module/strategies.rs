@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use cluster_lifecycle_engine::kinds::Kind;
-use cluster_lifecycle_engine::settings::Settings;
+use cluster_lifecycle_engine::model::Settings;
+use cluster_lifecycle_engine::platforms::KINDS;
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -132,13 +132,13 @@ fn split(path: &str) -> Path {
 }
 
 pub fn object_paths(object: &Value) -> Vec<Path> {
-    let kind = Kind::ALL.iter().find(|kind| kind.names().kind == text(&object["kind"]));
+    let kind = KINDS.iter().find(|kind| kind.name == text(&object["kind"]));
     let annotations = ANNOTATIONS.map(|key| vec!["metadata".into(), "annotations".into(), key.into()]);
     paths(object, kind.into_iter().flat_map(|kind| kind.paths()).map(|path| split(&path)).chain(annotations))
 }
 
 pub fn settings_paths(settings: &Value) -> Vec<Path> {
-    paths(settings, Settings::paths().map(split).chain([Vec::new()]))
+    paths(settings, Settings::paths().iter().map(|path| split(path)).chain([Vec::new()]))
 }
 
 /// Sets a path, making objects on the way. A key that meets a list goes on in its first entry.

@@ -1,0 +1,42 @@
+//! Every rule, in the order of a response.
+
+use crate::model::Kind;
+use crate::rules::{self, Rule};
+
+macro_rules! catalogue {
+    ($($module:ident),+ $(,)?) => {
+        pub static RULES: &[&Rule] = &[$(&rules::$module::RULE),+];
+
+        /// Apart from [`RULES`], so that the module does not carry it.
+        pub(super) static SOURCES: &[&str] = &[$(include_str!(concat!("../rules/", stringify!($module), ".rs"))),+];
+    };
+}
+
+catalogue![
+    pool_version_skew,
+    pool_matches_cluster,
+    release_supported,
+    upgrade_path,
+    network_type,
+    minimum_kubelet_version,
+    version_gate,
+    nutanix_address_clash,
+    dedicated_host,
+    stranded_pool,
+    cluster_upgradeable,
+    pool_architecture,
+    network_overlap,
+];
+
+pub fn rule_ids() -> impl Iterator<Item = &'static str> {
+    RULES.iter().map(|rule| rule.id)
+}
+
+pub fn find_rule(id: &str) -> Option<&'static Rule> {
+    RULES.iter().copied().find(|rule| rule.id == id)
+}
+
+/// Whether any rule judges this kind. The others are only looked up.
+pub fn judges(kind: &Kind) -> bool {
+    RULES.iter().any(|rule| rule.judges(kind))
+}

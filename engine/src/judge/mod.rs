@@ -1,0 +1,12 @@
+//! From a request to decisions: which rules run, and what comes of their findings.
+
+mod catalogue;
+mod marks;
+mod ratchet;
+mod reference;
+mod review;
+mod waivers;
+
+pub use catalogue::{RULES, find_rule, judges, rule_ids};
+pub use review::{Decision, Outcome, SKIP, review, unreadable};
+pub use waivers::SkipList;

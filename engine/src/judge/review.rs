@@ -1,0 +1,149 @@
+//! Runs the rules that a request calls for, and decides what each finding comes to.
+
+use std::time::SystemTime;
+
+use super::catalogue::RULES;
+use super::ratchet;
+use super::waivers::Waivers;
+use crate::model::{Action, Context, Finding, Kind, Lookup, Lookups, Report, Request, Settings};
+use crate::read::{Unverified, Weight};
+use crate::rules::{AnyCheck, Rule};
+
+/// Stands in for a rule ID in what is said about waivers.
+pub const SKIP: &str = "skip";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decision {
+    /// A rule ID, or [`SKIP`].
+    pub rule: &'static str,
+    pub denies: bool,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    Finding(Finding),
+    Unverified(Unverified),
+    Skipped { annotation: String },
+}
+
+/// The decisions on one request, in the order of the catalogue. None at all is a clean pass.
+pub fn review(request: Request, settings: &Settings, lookup: &dyn Lookup, now: SystemTime) -> Vec<Decision> {
+    if request.object.metadata().is_being_deleted() {
+        return Vec::new();
+    }
+    let called_for = checks_called_for(request, settings);
+    let waivers = Waivers::new(request, &settings.skip);
+    let about_waivers = |denies, finding| Decision { rule: SKIP, denies, outcome: Outcome::Finding(finding) };
+    let refused = waivers.refused();
+    let mut decisions: Vec<_> = refused.iter().map(|key| about_waivers(true, waivers.refusal(key))).collect();
+    if called_for.is_empty() && request.old.is_some() {
+        return decisions;
+    }
+
+    let lookups = Lookups::new(lookup);
+    let context = Context::new(request, settings, &lookups, &refused);
+    let (skipped, mistakes) = waivers.skip_list(&context, now);
+    decisions.extend(mistakes.into_iter().map(|mistake| about_waivers(false, mistake)));
+    let first_of_a_rule = decisions.len();
+    for (rule, checks) in &called_for {
+        match waivers.annotation_that_skips(rule, &skipped, &context) {
+            Some(annotation) => {
+                let outcome = Outcome::Skipped { annotation: annotation.to_owned() };
+                decisions.push(Decision { rule: rule.id, denies: false, outcome });
+            }
+            None => judge(rule, checks, &context, &mut decisions),
+        }
+    }
+
+    let of_rules = decisions.get_mut(first_of_a_rule..).unwrap_or_default();
+    if of_rules.iter().any(|decision| decision.denies) {
+        match waivers.is_marked() {
+            Ok(true) => of_rules.iter_mut().for_each(|decision| decision.denies = false),
+            Ok(false) => {}
+            Err(refused) => decisions.push(about_waivers(false, refused)),
+        }
+    }
+    without_echoes(decisions)
+}
+
+/// The decisions on a request that cannot be read: every rule that might apply is unverified.
+pub fn unreadable(
+    kind: Option<&Kind>,
+    dry_run: bool,
+    settings: &Settings,
+    why: &Unverified,
+) -> Vec<Decision> {
+    let applies =
+        |rule: &&&Rule| kind.is_none_or(|kind| rule.judges(kind)) && action(rule, settings) != Action::Ignore;
+    RULES.iter().filter(applies).map(|rule| unverified(rule, why.clone(), dry_run, settings)).collect()
+}
+
+fn action(rule: &Rule, settings: &Settings) -> Action {
+    settings.action(rule.id, rule.default_action)
+}
+
+fn checks_called_for(
+    request: Request,
+    settings: &Settings,
+) -> Vec<(&'static Rule, Vec<&'static dyn AnyCheck>)> {
+    let kind = request.object.kind();
+    let mut called_for = Vec::new();
+    for &rule in RULES {
+        let mut checks = Vec::new();
+        for &check in rule.checks {
+            if check.kind() == kind && check.is_called_for(request.old, request.object) {
+                checks.push(check);
+            }
+        }
+        if !checks.is_empty() && action(rule, settings) != Action::Ignore {
+            called_for.push((rule, checks));
+        }
+    }
+    called_for
+}
+
+fn judge(rule: &Rule, checks: &[&dyn AnyCheck], context: &Context, decisions: &mut Vec<Decision>) {
+    let mut report = Report::default();
+    for &check in checks {
+        ratchet::run(check, context, &mut report);
+    }
+    let Context { request: Request { dry_run, .. }, settings, .. } = *context;
+    // Flux dry-runs a whole commit before it writes any of it, so the other object may be about to change.
+    let denies = action(rule, settings) == Action::Deny && !(dry_run && rule.compares_pool_with_cluster);
+    for finding in std::mem::take(&mut report.findings) {
+        let of_the_move =
+            context.judged_move().filter(|judged| finding.is_of_the_move || finding.path == judged.path);
+        match of_the_move.and_then(|judged| judged.doubt.clone()) {
+            Some(doubt) if finding.warns_only => report.unverified(doubt.at_most(Weight::Warning)),
+            Some(doubt) => report.unverified(doubt),
+            None => {
+                let denies = denies && !finding.warns_only;
+                decisions.push(Decision { rule: rule.id, denies, outcome: Outcome::Finding(finding) });
+            }
+        }
+    }
+    decisions.extend(report.unverified.into_iter().map(|why| unverified(rule, why, dry_run, settings)));
+}
+
+fn unverified(rule: &Rule, why: Unverified, dry_run: bool, settings: &Settings) -> Decision {
+    let may_deny = why.weight == Weight::Full && action(rule, settings) == Action::Deny && !dry_run;
+    Decision {
+        rule: rule.id,
+        denies: settings.deny_unverified && may_deny,
+        outcome: Outcome::Unverified(why),
+    }
+}
+
+/// Drops the warnings that only repeat another rule's finding.
+fn without_echoes(mut decisions: Vec<Decision>) -> Vec<Decision> {
+    for rule in RULES {
+        let Some(original) = rule.echoes else { continue };
+        let is_finding_of =
+            |id, decision: &Decision| decision.rule == id && matches!(decision.outcome, Outcome::Finding(_));
+        if decisions.iter().any(|decision| is_finding_of(original.id, decision)) {
+            decisions.retain(|decision| decision.denies || !is_finding_of(rule.id, decision));
+        }
+    }
+    decisions
+}

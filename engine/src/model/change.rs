@@ -1,0 +1,201 @@
+//! What a check is given: the object, typed by its kind, with the request, the settings and lookups.
+
+use std::any::Any;
+use std::cell::{OnceCell, RefCell};
+use std::ops::Deref;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::lookup::{Query, Selection};
+use super::lookups::Lookups;
+use super::metadata::CLUSTER_NAME_LABEL;
+use super::moves::Move;
+use super::object::{Key, Kind, Object, Resource};
+use super::request::Request;
+use super::settings::Settings;
+use crate::read::{Cause, Known, Text, Unverified};
+
+pub struct Change<'a, K> {
+    pub object: &'a K,
+    pub old: Option<&'a K>,
+    context: &'a Context<'a>,
+}
+
+impl<'a, K: Resource> Change<'a, K> {
+    /// Nothing, if the request is for another kind.
+    pub fn new(context: &'a Context<'a>) -> Option<Self> {
+        let Request { object, old, .. } = context.request;
+        Some(Self { object: object.downcast()?, old: old.and_then(|old| old.downcast()), context })
+    }
+
+    /// The object whose status counts: an update cannot bring a status of its own.
+    pub fn stored(&self) -> &'a K {
+        self.old.unwrap_or(self.object)
+    }
+}
+
+impl<'a, K> Deref for Change<'a, K> {
+    type Target = Context<'a>;
+
+    fn deref(&self) -> &Context<'a> {
+        self.context
+    }
+}
+
+/// The part of a [`Change`] that is the same for every kind, and is shared by a request's checks.
+pub struct Context<'a> {
+    pub request: Request<'a>,
+    pub settings: &'a Settings,
+    /// The annotations that the requester changed but may not.
+    refused_waivers: &'a [&'a str],
+    lookups: &'a Lookups<'a>,
+    pub(super) version_move: OnceCell<Option<Move>>,
+    worked_out: RefCell<Vec<Rc<dyn Any>>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        request: Request<'a>,
+        settings: &'a Settings,
+        lookups: &'a Lookups<'a>,
+        refused_waivers: &'a [&'a str],
+    ) -> Self {
+        let (version_move, worked_out) = Default::default();
+        Self { request, settings, refused_waivers, lookups, version_move, worked_out }
+    }
+
+    /// The old object of an UPDATE, as if it were being created.
+    pub fn of_old_object(&self) -> Option<Self> {
+        let request = Request { object: self.request.old?, old: None, ..self.request };
+        Some(Self::new(request, self.settings, self.lookups, &[]))
+    }
+
+    pub fn is_create(&self) -> bool {
+        self.request.old.is_none()
+    }
+
+    /// The move of the version, if a check has asked for it.
+    pub fn judged_move(&self) -> Option<&Move> {
+        self.version_move.get()?.as_ref()
+    }
+
+    /// The value of an annotation that waives something. A refused change leaves the stored one in force.
+    pub fn waiver(&self, key: &str) -> &'a Text {
+        self.holder_of_waiver(key).map_or(&Text::Absent, |object| object.metadata().annotations.get(key))
+    }
+
+    pub fn has_waiver(&self, key: &str) -> bool {
+        self.holder_of_waiver(key).is_some_and(|object| object.metadata().annotations.has(key))
+    }
+
+    fn holder_of_waiver(&self, key: &str) -> Option<&'a dyn Object> {
+        if self.refused_waivers.contains(&key) { self.request.old } else { Some(self.request.object) }
+    }
+
+    /// The cluster-name label, from the old object if the update drops it.
+    pub fn cluster_label(&self) -> Known<Option<&'a str>> {
+        let label = |object: &'a dyn Object| object.metadata().labels.cluster_name.text();
+        match (label(self.request.object)?, self.request.old) {
+            (None, Some(old)) => label(old),
+            (found, _) => Ok(found),
+        }
+    }
+
+    pub fn required_cluster_label(&self) -> Known<&'a str> {
+        self.cluster_label()?.ok_or_else(|| {
+            let reason =
+                format!("the label {CLUSTER_NAME_LABEL} is missing; add it, with the Cluster's name");
+            Unverified::new(Cause::Other, reason)
+        })
+    }
+
+    /// The reason to give when the object's cluster, described so, is not there.
+    pub fn missing_cluster(&self, what: &str, name: &str) -> Unverified {
+        let reason = format!("there is no {what} \"{name}\" in namespace {}", self.request.namespace);
+        Unverified::new(Cause::MissingCluster, reason)
+    }
+
+    /// An object in the request's namespace.
+    pub fn get<K: Resource>(&self, name: &str) -> Known<Option<Arc<K>>> {
+        self.get_in(self.request.namespace, name)
+    }
+
+    pub fn get_in<K: Resource>(&self, namespace: &str, name: &str) -> Known<Option<Arc<K>>> {
+        let mut found = None;
+        self.at_a_served_version(K::KIND, namespace, &mut |query| {
+            self.lookups.get(query, name).map(|object| found = object)
+        })?;
+        Ok(found.and_then(downcast))
+    }
+
+    /// The objects in the request's namespace that have this key and are not being deleted. They are
+    /// sorted by name, because the host lists objects in no fixed order.
+    pub fn list<K: Resource>(&self, key: Key) -> Known<Vec<Arc<K>>> {
+        let mut objects = self.select_any(K::KIND, &Selection::by(key))?;
+        objects.retain(|object| !object.metadata().is_being_deleted());
+        Ok(sorted(objects).into_iter().filter_map(downcast).collect())
+    }
+
+    /// The selected objects, by name and namespace.
+    pub fn select<K: Resource>(&self, selection: &Selection) -> Known<Vec<Arc<K>>> {
+        Ok(sorted(self.select_any(K::KIND, selection)?).into_iter().filter_map(downcast).collect())
+    }
+
+    /// The `io.openshift.release` label of an image.
+    pub fn release_label(&self, image: &str) -> Known<Option<String>> {
+        self.lookups.image_version(image)
+    }
+
+    /// Works out a value of this type once for the request.
+    pub fn once<T: Any>(&self, work_out: impl FnOnce() -> T) -> Rc<T> {
+        let known = self.worked_out.borrow().iter().find_map(|value| value.clone().downcast().ok());
+        known.unwrap_or_else(|| {
+            let value = Rc::new(work_out());
+            self.worked_out.borrow_mut().push(value.clone());
+            value
+        })
+    }
+
+    fn select_any(&self, kind: &'static Kind, selection: &Selection) -> Known<Vec<Arc<dyn Object>>> {
+        let mut found = Vec::new();
+        self.at_a_served_version(kind, self.request.namespace, &mut |query| {
+            self.lookups.list(query, selection).map(|reply| found.clone_from(&reply.objects))
+        })?;
+        Ok(found)
+    }
+
+    /// Kinds that share their versions are served together, so the request's own version is the one
+    /// to ask for. Otherwise it is the newest that the API server has.
+    fn at_a_served_version(
+        &self,
+        kind: &'static Kind,
+        namespace: &str,
+        ask: &mut dyn FnMut(Query) -> Known<()>,
+    ) -> Known<()> {
+        let is_served_alike = kind.versions == self.request.object.kind().versions
+            && kind.versions.contains(&self.request.version);
+        let mut outcome = Ok(());
+        for &version in
+            kind.versions.iter().filter(|version| !is_served_alike || **version == self.request.version)
+        {
+            outcome = ask(Query { kind, version, namespace });
+            if !matches!(&outcome, Err(why) if why.cause == Cause::NotServed) {
+                break;
+            }
+        }
+        outcome
+    }
+}
+
+fn sorted(objects: Vec<Arc<dyn Object>>) -> Vec<Arc<dyn Object>> {
+    let mut places: Vec<_> = objects
+        .iter()
+        .map(|object| ((object.metadata().name(), object.metadata().namespace()), object))
+        .collect();
+    places.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    places.into_iter().map(|(_, object)| object.clone()).collect()
+}
+
+fn downcast<K: Object>(object: Arc<dyn Object>) -> Option<Arc<K>> {
+    (object as Arc<dyn Any + Send + Sync>).downcast().ok()
+}

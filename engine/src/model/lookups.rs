@@ -1,0 +1,78 @@
+//! The memo in front of a [`Lookup`], so that a request asks each question once.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::lookup::{Answer, Lookup, Query, Selection};
+use super::object::Object;
+use crate::read::{Cause, Known, Unverified};
+
+/// The host waits for a registry with no timeout, and a cluster may have any number of pools.
+const MAX_REGISTRY_LOOKUPS: usize = 8;
+
+pub struct Lookups<'a> {
+    lookup: &'a dyn Lookup,
+    asked: RefCell<Vec<(Question, Known<Rc<Reply>>)>>,
+}
+
+#[derive(PartialEq)]
+enum Question {
+    Get { kind: &'static str, version: &'static str, namespace: String, name: String },
+    List { kind: &'static str, version: &'static str, selection: Selection },
+    Image(String),
+}
+
+#[derive(Default)]
+pub(super) struct Reply {
+    pub objects: Vec<Arc<dyn Object>>,
+    label: Option<String>,
+}
+
+impl Reply {
+    fn of(objects: Vec<Arc<dyn Object>>) -> Self {
+        Self { objects, label: None }
+    }
+}
+
+impl<'a> Lookups<'a> {
+    pub fn new(lookup: &'a dyn Lookup) -> Self {
+        Self { lookup, asked: RefCell::default() }
+    }
+
+    pub(super) fn get(&self, query: Query, name: &str) -> Known<Option<Arc<dyn Object>>> {
+        let Query { kind, version, namespace } = query;
+        let question =
+            Question::Get { kind: kind.name, version, namespace: namespace.into(), name: name.into() };
+        let reply =
+            self.once(question, &|| Ok(Reply::of(self.lookup.get(query, name)?.into_iter().collect())))?;
+        Ok(reply.objects.first().cloned())
+    }
+
+    pub(super) fn list(&self, query: Query, selection: &Selection) -> Known<Rc<Reply>> {
+        let question =
+            Question::List { kind: query.kind.name, version: query.version, selection: selection.clone() };
+        self.once(question, &|| self.lookup.list(query, selection).map(Reply::of))
+    }
+
+    pub(super) fn image_version(&self, image: &str) -> Known<Option<String>> {
+        let question = Question::Image(image.to_owned());
+        let is_another =
+            |(asked, _): &&(Question, _)| matches!(asked, Question::Image(_)) && *asked != question;
+        if self.asked.borrow().iter().filter(is_another).count() >= MAX_REGISTRY_LOOKUPS {
+            let reason = format!("the request is past the limit of {MAX_REGISTRY_LOOKUPS} registry lookups");
+            return Err(Unverified::new(Cause::Other, reason));
+        }
+        let ask = || Ok(Reply { label: self.lookup.image_version(image)?, ..Reply::default() });
+        Ok(self.once(question, &ask)?.label.clone())
+    }
+
+    fn once(&self, question: Question, ask: &dyn Fn() -> Answer<Reply>) -> Known<Rc<Reply>> {
+        if let Some((_, reply)) = self.asked.borrow().iter().find(|(asked, _)| *asked == question) {
+            return reply.clone();
+        }
+        let reply = ask().map(Rc::new).map_err(Unverified::from);
+        self.asked.borrow_mut().push((question, reply.clone()));
+        reply
+    }
+}

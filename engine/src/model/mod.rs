@@ -1,0 +1,37 @@
+//! What platforms and rules have in common. Nothing here knows a kind or a rule by name.
+
+mod change;
+mod finding;
+mod image;
+mod inventory;
+mod kubernetes;
+mod lookup;
+mod lookups;
+mod metadata;
+mod moves;
+mod network;
+mod object;
+mod request;
+pub mod settings;
+mod versioned;
+mod versions;
+
+pub use change::{Change, Context};
+pub use finding::{FaultKey, Finding, Item, Report, Wording};
+pub use image::Image;
+pub use inventory::Inventory;
+pub use kubernetes::KubernetesVersion;
+pub use lookup::{Answer, Failure, Lookup, Query, Selection};
+pub use lookups::Lookups;
+pub use metadata::{CLUSTER_NAME_LABEL, Metadata, annotation_path, is_dns_subdomain, is_qualified_name};
+pub use moves::{ClusterVersions, Move, Running};
+pub use network::{Network, Range, parse_address};
+pub(crate) use object::resource;
+pub use object::{Claim, Key, Kind, Object, Resource, Stored};
+pub use request::{History, Offline, Request, Requester, Risk, Update, UpdateGraph};
+pub use settings::{Action, Settings};
+pub use versioned::{
+    ControlPlane, ListedPool, Pool, Reported, Versioned, is_same_image, known_version, required,
+    version_changed, version_in,
+};
+pub use versions::{Minor, Version};

@@ -1,0 +1,253 @@
+//! Kinds and their objects, for code that must not know which kind it has.
+
+use std::any::Any;
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use serde_json::Value;
+
+use super::metadata::Metadata;
+use super::settings::Settings;
+use super::versions::Version;
+use crate::read::{self, View};
+
+/// What is known of a kind without an object of it. Each platform declares its own with `resource!`.
+pub struct Kind {
+    pub name: &'static str,
+    pub plural: &'static str,
+    pub group: &'static str,
+    /// The API versions that lookups may ask for, newest first. Requests are judged in any version.
+    pub versions: &'static [&'static str],
+    pub is_namespaced: bool,
+    /// Only the object with this name matters.
+    pub only_name: Option<&'static str>,
+    /// A get may be answered from the host's cache of a few seconds.
+    pub changes_rarely: bool,
+    /// The fields that a listed object has, besides its metadata.
+    pub listed: &'static [&'static str],
+    /// The CRD defaults that rules depend on, as the JSON pointer of the parent, the key and JSON text.
+    pub defaults: &'static [(&'static str, &'static str, &'static str)],
+    /// The annotations which show that a controller generated an object.
+    pub generated_by: &'static [&'static str],
+    pub empty: fn() -> Box<dyn Object>,
+    pub paths: fn() -> Vec<String>,
+}
+
+impl Kind {
+    pub const fn of<K: Object + Default>(name: &'static str, plural: &'static str) -> Self {
+        Self {
+            name,
+            plural,
+            group: "",
+            versions: &["v1"],
+            is_namespaced: true,
+            only_name: None,
+            changes_rarely: false,
+            listed: &[],
+            defaults: &[],
+            generated_by: &[],
+            empty: || Box::<K>::default(),
+            paths: read::paths_of::<K>,
+        }
+    }
+
+    pub fn api_version(&self, version: &str) -> String {
+        if self.group.is_empty() { version.to_owned() } else { [self.group, "/", version].concat() }
+    }
+
+    /// The dotted path of each field that rules read in this kind.
+    pub fn paths(&self) -> Vec<String> {
+        (self.paths)()
+    }
+
+    /// Makes a manifest read as the API server would store it. A default needs its parent to be there.
+    pub fn apply_defaults(&self, manifest: &mut Value) {
+        for (parent, key, json) in self.defaults {
+            if let (Some(Value::Object(members)), Ok(default)) = (manifest.pointer_mut(parent), json.parse())
+            {
+                let member = members.entry(*key).or_insert(Value::Null);
+                if member.is_null() {
+                    *member = default;
+                }
+            }
+        }
+    }
+
+    /// Reads a manifest. A status with neither a version nor conditions is a stub that a tool rendered.
+    pub fn read(&self, manifest: &Value) -> Box<dyn Object> {
+        let mut object = (self.empty)();
+        read::read_json(object.as_mut(), manifest);
+        let reports = |field| manifest.pointer(field).is_some_and(holds_text);
+        if !["/status/version", "/status/conditions"].into_iter().any(reports) {
+            object.disregard_status();
+        }
+        object
+    }
+}
+
+fn holds_text(value: &Value) -> bool {
+    match value {
+        Value::String(text) => !text.is_empty(),
+        Value::Array(entries) => entries.iter().any(holds_text),
+        Value::Object(members) => members.values().any(holds_text),
+        _ => false,
+    }
+}
+
+/// No two of our kinds share a name.
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Kind {}
+
+impl Ord for Kind {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.name.cmp(other.name)
+    }
+}
+
+impl PartialOrd for Kind {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Kind {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+impl fmt::Debug for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+/// Something that an object can be listed by, such as its cluster or a port that it holds.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub facet: &'static str,
+    pub value: String,
+}
+
+impl Key {
+    pub fn new(facet: &'static str, value: impl Into<String>) -> Self {
+        Self { facet, value: value.into() }
+    }
+
+    /// The key of what belongs to the cluster with this name.
+    pub fn cluster(name: &str) -> Self {
+        Self::new("cluster", name)
+    }
+}
+
+/// An object in the same namespace that a controller will give this cluster-name label.
+#[derive(Clone, Copy, Debug)]
+pub struct Claim<'a> {
+    pub kind: &'a str,
+    pub name: &'a str,
+    pub cluster: &'a str,
+}
+
+/// What all objects do alike. `resource!` writes it.
+pub trait Stored: View + Any + Send + Sync {
+    fn kind(&self) -> &'static Kind;
+    fn metadata(&self) -> &Metadata;
+    fn metadata_mut(&mut self) -> &mut Metadata;
+    fn copy(&self) -> Box<dyn Object>;
+    fn has_status(&self) -> bool;
+    fn disregard_status(&mut self);
+    /// Takes the status of an object of the same kind.
+    fn copy_status(&mut self, from: &dyn Object);
+}
+
+/// What each kind does in its own way.
+pub trait Object: Stored {
+    fn keys(&self) -> Vec<Key> {
+        Vec::new()
+    }
+
+    fn claim(&self) -> Option<Claim<'_>> {
+        None
+    }
+
+    /// The OpenShift version in the spec, as far as it is known with no cluster and no registry.
+    fn named_version(&self, _settings: &Settings) -> Option<Version> {
+        None
+    }
+
+    /// Writes into the status that this version runs.
+    fn report_running(&mut self, _version: Version) {}
+}
+
+impl dyn Object {
+    pub fn downcast<K: Object>(&self) -> Option<&K> {
+        (self as &dyn Any).downcast_ref()
+    }
+
+    pub fn clear_status(&mut self) {
+        self.copy_status((self.kind().empty)().as_ref());
+    }
+
+    /// Makes this the object as it will stand just after an update: still running what `earlier` runs.
+    /// An `earlier` with no status counts as running the version that it names.
+    pub fn keep_status_of(&mut self, earlier: &dyn Object, settings: &Settings) {
+        self.copy_status(earlier);
+        if let Some(version) = earlier.named_version(settings).filter(|_| !earlier.has_status()) {
+            self.report_running(version);
+        }
+    }
+}
+
+/// The view of a whole object, for code that is typed by its kind.
+pub trait Resource: Object + Sized {
+    const KIND: &'static Kind;
+}
+
+/// Gives a view with `metadata` and `status` its [`Kind`]: a name, a plural, and the fields to set.
+macro_rules! resource {
+    ($view:ident: $name:literal, $plural:literal, $($field:ident: $value:expr),+ $(,)?) => {
+        impl $crate::model::Resource for $view {
+            const KIND: &'static $crate::model::Kind =
+                &$crate::model::Kind { $($field: $value,)+ ..$crate::model::Kind::of::<Self>($name, $plural) };
+        }
+
+        impl $crate::model::Stored for $view {
+            fn kind(&self) -> &'static $crate::model::Kind {
+                <Self as $crate::model::Resource>::KIND
+            }
+
+            fn metadata(&self) -> &$crate::model::Metadata {
+                &self.metadata
+            }
+
+            fn metadata_mut(&mut self) -> &mut $crate::model::Metadata {
+                &mut self.metadata
+            }
+
+            fn copy(&self) -> Box<dyn $crate::model::Object> {
+                Box::new(self.clone())
+            }
+
+            fn has_status(&self) -> bool {
+                !self.status.is_blank()
+            }
+
+            fn disregard_status(&mut self) {
+                self.status.disregard();
+            }
+
+            fn copy_status(&mut self, from: &dyn $crate::model::Object) {
+                if let Some(from) = from.downcast::<Self>() {
+                    self.status = from.status.clone();
+                }
+            }
+        }
+    };
+}
+pub(crate) use resource;

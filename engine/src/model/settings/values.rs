@@ -1,0 +1,120 @@
+//! Each setting, and its default.
+
+use std::borrow::Cow;
+
+use super::images::Images;
+use crate::model::versions::Minor;
+
+/// The key under `rules` for every rule that is not named.
+pub const ALL_RULES: &str = "all";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    Deny,
+    Warn,
+    Ignore,
+}
+
+impl Action {
+    pub fn name(self) -> &'static str {
+        match self {
+            Action::Deny => "deny",
+            Action::Warn => "warn",
+            Action::Ignore => "ignore",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// Only the rules whose action was set.
+    pub rules: Vec<(&'static str, Action)>,
+    pub deny_unverified: bool,
+    pub skip: Skip,
+    pub releases: Releases,
+    pub max_minors_behind: MaxMinorsBehind,
+    pub version_gate: VersionGate,
+    /// The username of the account that the policy server runs as.
+    pub service_account: Cow<'static, str>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Skip {
+    pub annotation: Cow<'static, str>,
+    /// `annotation`, with `-until` after it.
+    pub until_annotation: Cow<'static, str>,
+    pub users: Vec<String>,
+    pub groups: Vec<String>,
+    pub honor_hypershift_annotation: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Releases {
+    pub minimum: Option<Minor>,
+    pub maximum: Option<Minor>,
+    pub check_operator: bool,
+    pub operator_namespace: Cow<'static, str>,
+    pub images: Images,
+    pub registries: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MaxMinorsBehind {
+    pub hypershift: u32,
+    pub rosa: u32,
+    pub cluster_api: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct VersionGate {
+    pub minors: GatedMinors,
+    pub allow_always_acknowledge: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum GatedMinors {
+    BuiltIn,
+    Listed(Vec<Minor>),
+    Every,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            rules: Vec::new(),
+            deny_unverified: false,
+            skip: Skip {
+                annotation: "cluster-lifecycle-policy/skip".into(),
+                until_annotation: "cluster-lifecycle-policy/skip-until".into(),
+                users: Vec::new(),
+                groups: Vec::new(),
+                honor_hypershift_annotation: true,
+            },
+            releases: Releases {
+                minimum: None,
+                maximum: None,
+                check_operator: true,
+                operator_namespace: "hypershift".into(),
+                images: Images::default(),
+                registries: Vec::new(),
+            },
+            max_minors_behind: MaxMinorsBehind { hypershift: 3, rosa: 2, cluster_api: 3 },
+            version_gate: VersionGate { minors: GatedMinors::BuiltIn, allow_always_acknowledge: true },
+            service_account: "system:serviceaccount:kubewarden:policy-server".into(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn action(&self, rule: &str, default: Action) -> Action {
+        let set = |id| self.rules.iter().find(|(named, _)| *named == id).map(|(_, action)| *action);
+        set(rule).or_else(|| set(ALL_RULES)).unwrap_or(default)
+    }
+}
+
+impl Releases {
+    /// Where the operator's `supported-versions` ConfigMap is, unless that lookup is turned off.
+    pub fn operator_namespace(&self) -> Option<&str> {
+        Some(&*self.operator_namespace).filter(|namespace| self.check_operator && !namespace.is_empty())
+    }
+}

@@ -1,0 +1,5 @@
+//! Cluster API Provider AWS, apart from ROSA.
+
+mod machines;
+
+pub use machines::*;

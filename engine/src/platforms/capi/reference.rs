@@ -1,0 +1,33 @@
+//! How one Cluster API object refers to another.
+
+use crate::model::{Claim, Kind};
+use crate::read::{Known, Text, view};
+
+pub const GROUP: &str = "cluster.x-k8s.io";
+pub const VERSIONS: &[&str] = &["v1beta2", "v1beta1"];
+
+view! {
+    pub struct Reference {
+        "apiGroup" => api_group: Text,
+        "apiVersion" => api_version: Text,
+        "kind" => kind: Text,
+        "name" => name: Text,
+    }
+}
+
+impl Reference {
+    /// The name that it gives, if it refers to this kind.
+    pub fn name_of(&self, kind: &Kind) -> Known<Option<&str>> {
+        if !self.kind.is(kind.name)? {
+            return Ok(None);
+        }
+        let in_v1beta1 = self.api_version.text()?.and_then(|version| Some(version.split_once('/')?.0));
+        let is_of_group = self.api_group.text()?.or(in_v1beta1).is_none_or(|group| group == kind.group);
+        Ok(self.name.text()?.filter(|_| is_of_group))
+    }
+
+    /// Cluster API labels what a cluster's objects refer to.
+    pub(super) fn claim<'a>(&'a self, cluster: &'a Text) -> Option<Claim<'a>> {
+        Some(Claim { kind: self.kind.present()?, name: self.name.present()?, cluster: cluster.present()? })
+    }
+}

@@ -1,0 +1,7 @@
+//! Cluster API Provider Nutanix, and the topology variables of its runtime extensions.
+
+mod cluster;
+mod variables;
+
+pub use cluster::*;
+pub use variables::*;

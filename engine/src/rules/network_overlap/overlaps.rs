@@ -1,0 +1,42 @@
+//! Findings for networks that share addresses.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use crate::model::{FaultKey, Finding, Item, Network, Range, Report, Wording};
+
+/// An overlap is reported on the later of its two networks.
+pub fn report_overlaps(networks: &[Network], report: &mut Report) {
+    let mut earlier: Vec<(Range, FaultKey, Arc<str>)> = Vec::new();
+    for network in networks {
+        let key = FaultKey::of(network.range);
+        let overlapping = earlier.iter().filter(|(range, ..)| range.overlaps(&network.range));
+        let items: Vec<_> = overlapping
+            .map(|(_, other, text)| Item { text: text.clone(), key: Some(key.with(*other)) })
+            .collect();
+        if !items.is_empty() {
+            let problem = [network.text, " overlaps"].concat();
+            let finding = Finding::new(&network.path, problem, "choose networks that do not overlap");
+            report.finding(finding.of_items(Wording::Sentence, items));
+        }
+        earlier.push((network.range, key, network.describe().into()));
+    }
+}
+
+/// An address that must stay out of some networks.
+pub struct Outsider<'a> {
+    pub path: &'a str,
+    pub name: &'a str,
+    pub address: IpAddr,
+    pub remedy: &'a str,
+}
+
+impl Outsider<'_> {
+    pub fn keep_out_of(&self, network: &Network, report: &mut Report) {
+        let Self { path, name, address, remedy } = *self;
+        if network.range.contains(&address.into()) {
+            let problem = format!("{name} {address} lies in {}", network.describe());
+            report.finding(Finding::new(path, problem, remedy).keyed((address, network.range)));
+        }
+    }
+}

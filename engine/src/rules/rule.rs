@@ -1,0 +1,103 @@
+//! What a rule is made of.
+
+use crate::model::{Action, Change, Context, Kind, Object, Report, Resource};
+use crate::read::Known;
+
+pub struct Rule {
+    pub id: &'static str,
+    pub default_action: Action,
+    /// Such a rule only warns on a dry run.
+    pub compares_pool_with_cluster: bool,
+    pub skipped_by_hypershift_annotation: bool,
+    /// A rule whose findings make this one's warnings redundant.
+    pub echoes: Option<&'static Rule>,
+    pub checks: &'static [&'static dyn AnyCheck],
+}
+
+impl Rule {
+    pub const fn new(id: &'static str, default_action: Action) -> Self {
+        Self {
+            id,
+            default_action,
+            compares_pool_with_cluster: false,
+            skipped_by_hypershift_annotation: false,
+            echoes: None,
+            checks: &[],
+        }
+    }
+
+    pub fn judges(&self, kind: &Kind) -> bool {
+        self.checks.iter().any(|check| check.kind() == kind)
+    }
+
+    /// In the order of its checks.
+    pub fn kinds(&self) -> Vec<&'static Kind> {
+        let mut kinds = Vec::new();
+        for kind in self.checks.iter().map(|check| check.kind()) {
+            if !kinds.contains(&kind) {
+                kinds.push(kind);
+            }
+        }
+        kinds
+    }
+}
+
+/// Whether an update, from the old object to the new, touches what a check judges.
+type Touches<K> = fn(&K, &K) -> bool;
+/// An error leaves the rest of the check unverified, and keeps what it has already reported.
+type Run<K> = fn(&Change<K>, &mut Report) -> Known<()>;
+
+/// The part of a rule that judges one kind in one way.
+pub struct Check<K> {
+    on_create: bool,
+    touches: Touches<K>,
+    is_of_state: bool,
+    run: Run<K>,
+}
+
+impl<K> Check<K> {
+    /// Judges an object as it stands. On an update, review drops the faults that the old object has too.
+    pub const fn of_state(touches: Touches<K>, run: Run<K>) -> Self {
+        Self { on_create: true, touches, is_of_state: true, run }
+    }
+
+    /// Judges the step from the old object, or from nothing, to the new one.
+    pub const fn of_change(touches: Touches<K>, run: Run<K>) -> Self {
+        Self { on_create: true, touches, is_of_state: false, run }
+    }
+
+    pub const fn on_update(touches: Touches<K>, run: Run<K>) -> Self {
+        Self { on_create: false, touches, is_of_state: false, run }
+    }
+
+    pub const fn on_create(run: Run<K>) -> Self {
+        Self { on_create: true, touches: |_, _| false, is_of_state: false, run }
+    }
+}
+
+/// A [`Check`], for code that does not know its kind.
+pub trait AnyCheck: Sync {
+    fn kind(&self) -> &'static Kind;
+    fn is_of_state(&self) -> bool;
+    fn is_called_for(&self, old: Option<&dyn Object>, new: &dyn Object) -> bool;
+    fn run(&self, context: &Context, report: &mut Report) -> Known<()>;
+}
+
+impl<K: Resource> AnyCheck for Check<K> {
+    fn kind(&self) -> &'static Kind {
+        K::KIND
+    }
+
+    fn is_of_state(&self) -> bool {
+        self.is_of_state
+    }
+
+    fn is_called_for(&self, old: Option<&dyn Object>, new: &dyn Object) -> bool {
+        let Some(new) = new.downcast() else { return false };
+        old.and_then(|old| old.downcast()).map_or(self.on_create, |old| (self.touches)(old, new))
+    }
+
+    fn run(&self, context: &Context, report: &mut Report) -> Known<()> {
+        Change::new(context).map_or(Ok(()), |change| (self.run)(&change, report))
+    }
+}
