@@ -1,18 +1,13 @@
-# Kubewarden Artifacthub Package config
-#
-# Use this config to submit the policy to https://artifacthub.io.
-#
-# This config can be saved to its default location with:
-#   kwctl scaffold artifacthub > artifacthub-pkg.yml 
-version: 0.1.0
+# `make artifacthub-pkg.yml` writes this file.
+version: 0.2.0
 name: cluster-lifecycle-policy
 displayName: Cluster lifecycle
-createdAt: 2026-12-31T07:47:35.345568467Z
+createdAt: 2026-12-31T13:50:24.010866141Z
 description: Refuses versions, addresses and host settings that would leave a HyperShift, ROSA or Cluster API controller stuck
 license: Apache-2.0
 containersImages:
 - name: policy
-  image: registry.example.com/cluster-lifecycle-policy:v0.1.0
+  image: registry.example.com/cluster-lifecycle-policy:v0.2.0
 keywords:
 - hypershift
 - rosa
@@ -20,22 +15,37 @@ keywords:
 - openshift
 - nutanix
 - aws
+- eks
+- kubeadm
 - upgrade
-install: |
-  The policy can be obtained using [kwctl](https://docs.kubewarden.io/howtos/install-kwctl):
-  ```console
-  kwctl pull registry.example.com/cluster-lifecycle-policy:v0.1.0
-  ```
-  Then, generate the policy manifest and tune it to your liking. For example:
-  ```console
-  kwctl scaffold manifest -t ClusterAdmissionPolicy registry://registry.example.com/cluster-lifecycle-policy:v0.1.0
-  ```
-provider:
-  name: kubewarden
 recommendations:
 - url: https://artifacthub.io/packages/helm/kubewarden/kubewarden-controller
 annotations:
   kubewarden/contextAwareResources: |
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+      kind: KubeadmConfigTemplate
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: KubeadmConfigTemplate
+    - apiVersion: cluster.x-k8s.io/v1beta1
+      kind: Cluster
+    - apiVersion: cluster.x-k8s.io/v1beta1
+      kind: MachineDeployment
+    - apiVersion: cluster.x-k8s.io/v1beta1
+      kind: MachinePool
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      kind: Cluster
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      kind: MachineDeployment
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      kind: MachinePool
+    - apiVersion: config.openshift.io/v1
+      kind: Network
+    - apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+      kind: KubeadmControlPlane
+    - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+      kind: AWSManagedControlPlane
+    - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+      kind: KubeadmControlPlane
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: ROSAControlPlane
     - apiVersion: hypershift.openshift.io/v1beta1
@@ -44,14 +54,17 @@ annotations:
       kind: NodePool
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
       kind: ROSAMachinePool
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      kind: ROSANetwork
     - apiVersion: v1
       kind: ConfigMap
   kubewarden/mutation: 'false'
   kubewarden/questions-ui: |
+    # Rancher drops "" and [] when it saves this form, so no choice here depends on them.
     questions:
       - variable: rules
         label: Rule actions
-        description: A rule ID, and deny, warn or ignore. Every rule denies by default, except pool-matches-cluster, which warns.
+        description: A rule ID, and deny, warn or ignore. The ID all stands for every rule that is not named. By default pool-matches-cluster, upgrade-risk, address-plan and shared-identity warn, and the others deny.
         group: Rules
         type: map[
         default: {}
@@ -96,9 +109,15 @@ annotations:
         description: The highest OpenShift minor, such as 4.20.
         group: Releases
         type: string
+      - variable: releases.checkOperator
+        label: Ask the HyperShift operator
+        description: Whether a release must be one that the operator lists in its supported-versions ConfigMap.
+        group: Releases
+        type: boolean
+        default: true
       - variable: releases.operatorNamespace
         label: HyperShift operator's namespace
-        description: Where the supported-versions ConfigMap is. Empty turns that lookup off.
+        description: Where the supported-versions ConfigMap is.
         group: Releases
         type: string
         default: hypershift
@@ -126,10 +145,16 @@ annotations:
         group: Pools
         type: int
         default: 2
+      - variable: pools.maxMinorsBehind.clusterApi
+        label: MachineDeployment and MachinePool lag
+        description: How many minors a MachineDeployment or MachinePool may be behind its control plane.
+        group: Pools
+        type: int
+        default: 3
       # No default: an empty list would turn the built-in gates off.
       - variable: versionGate.minors
         label: Gated minors
-        description: Replaces the built-in gates. An asterisk gates every minor, and an empty list none.
+        description: Replaces the built-in gates. The entry * gates every minor, and the entry none gates no minor.
         group: ROSA version gates
         type: array[
       - variable: versionGate.allowAlwaysAcknowledge
@@ -138,7 +163,13 @@ annotations:
         group: ROSA version gates
         type: boolean
         default: true
-  kubewarden/resources: HostedCluster, NodePool, ROSAControlPlane, ROSAMachinePool, AWSMachine, AWSMachineTemplate, NutanixCluster, Cluster
+      - variable: lookups.serviceAccount
+        label: Policy server's account
+        description: The account that the policy server runs as. The policy asks whether it may list a kind before it does, since a forbidden list never returns.
+        group: Lookups
+        type: string
+        default: system:serviceaccount:kubewarden:policy-server
+  kubewarden/resources: HostedCluster, NodePool, ROSAControlPlane, ROSAMachinePool, Cluster, MachineDeployment, MachinePool, KubeadmControlPlane, AWSManagedControlPlane, AWSMachine, AWSMachineTemplate, AWSMachinePool, NutanixCluster
   kubewarden/rules: |
     - apiGroups:
       - hypershift.openshift.io
@@ -151,10 +182,33 @@ annotations:
       - CREATE
       - UPDATE
     - apiGroups:
+      - cluster.x-k8s.io
+      apiVersions:
+      - v1beta1
+      - v1beta2
+      resources:
+      - clusters
+      - machinedeployments
+      - machinepools
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - controlplane.cluster.x-k8s.io
+      apiVersions:
+      - v1beta1
+      - v1beta2
+      resources:
+      - kubeadmcontrolplanes
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
       - controlplane.cluster.x-k8s.io
       apiVersions:
       - v1beta2
       resources:
+      - awsmanagedcontrolplanes
       - rosacontrolplanes
       operations:
       - CREATE
@@ -164,9 +218,10 @@ annotations:
       apiVersions:
       - v1beta2
       resources:
-      - rosamachinepools
+      - awsmachinepools
       - awsmachines
       - awsmachinetemplates
+      - rosamachinepools
       operations:
       - CREATE
       - UPDATE
@@ -179,13 +234,14 @@ annotations:
       operations:
       - CREATE
       - UPDATE
-    - apiGroups:
-      - cluster.x-k8s.io
-      apiVersions:
-      - v1beta1
-      - v1beta2
-      resources:
-      - clusters
-      operations:
-      - CREATE
-      - UPDATE
+provider:
+  name: cluster-lifecycle-policy
+install: |
+  Install the Helm chart. It grants the RBAC that the lookups need, and lets writes through while the policy server is down:
+  ```console
+  helm install cluster-lifecycle oci://registry.example.com/charts/cluster-lifecycle-policy \
+    --namespace kubewarden --set 'platforms={hypershift}' --set settings.rules.all=warn
+  ```
+  The platforms are `hypershift`, `rosa`, `aws`, `nutanix`, `cluster-api` and `eks`. With `rules.all=warn` no rule denies yet; take it out once the warnings are dealt with.
+
+  Without Helm, apply your platform's manifest from the release, such as `hypershift.yaml`. A policy made from the module's metadata alone fails closed, has no RBAC, and is not audited unless the cluster serves every kind.
