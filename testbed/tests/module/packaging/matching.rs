@@ -1,0 +1,121 @@
+//! Which policy judges what.
+
+use std::collections::BTreeSet;
+
+use cluster_lifecycle_engine::judge::{RULES, judges};
+use cluster_lifecycle_engine::model::Action;
+use cluster_lifecycle_engine::platforms::KINDS;
+use serde_json::{Value, json};
+use testbed::files::{files_in, in_project, read_documents};
+use testbed::objects::text;
+
+use super::{Helm, deployed, each, file, parsed, platforms, policy_specs};
+
+/// A group, a resource and a version.
+pub type Target<'a> = [&'a str; 3];
+
+pub fn targets(spec: &Value) -> BTreeSet<Target<'_>> {
+    let mut targets = BTreeSet::new();
+    for rule in each(&spec["rules"]) {
+        // The audit passes over a rule that does not spell out CREATE.
+        assert_eq!(rule["operations"], json!(["CREATE", "UPDATE"]));
+        for group in each(&rule["apiGroups"]) {
+            for resource in each(&rule["resources"]) {
+                targets
+                    .extend(each(&rule["apiVersions"]).map(|version| [group, resource, version].map(text)));
+            }
+        }
+    }
+    targets
+}
+
+fn judged() -> BTreeSet<Target<'static>> {
+    let kinds = KINDS.iter().filter(|kind| judges(kind));
+    kinds.flat_map(|kind| kind.versions.iter().map(|version| [kind.group, kind.plural, version])).collect()
+}
+
+/// Match conditions do not count, since the audit ignores them.
+fn assert_each_rule_runs_once(objects: &[Value]) {
+    let specs: Vec<_> =
+        policy_specs(objects).map(|spec| (spec, targets(spec), parsed(&spec["settings"]))).collect();
+    for target in specs.iter().flat_map(|(_, targets, _)| targets) {
+        let reached: Vec<_> = specs
+            .iter()
+            .filter(|(spec, targets, _)| {
+                let converts = spec["matchPolicy"] != "Exact";
+                targets.iter().any(|named| named == target || converts && named[..2] == target[..2])
+            })
+            .collect();
+        for rule in RULES {
+            let runs = reached
+                .iter()
+                .filter(|(.., settings)| settings.action(rule.id, rule.default_action) != Action::Ignore);
+            assert_eq!(runs.count(), 1, "{} on {target:?}", rule.id);
+        }
+    }
+}
+
+#[test]
+fn the_manifests_and_the_metadata_name_every_judged_kind_and_no_other() {
+    assert_eq!(policy_specs(&deployed()).flat_map(targets).collect::<BTreeSet<_>>(), judged());
+    assert_eq!(targets(&file("metadata.yml")), judged());
+}
+
+#[test]
+fn the_manifests_together_give_each_finding_once_and_share_no_object() {
+    let objects = deployed();
+    assert_each_rule_runs_once(&objects);
+    assert_eq!(identities(&objects).len(), objects.len());
+}
+
+#[test]
+fn any_combination_of_platforms_gives_each_finding_once() {
+    let Some(helm) = Helm::find() else { return };
+    let all = platforms();
+    for combination in 1..1 << all.len() {
+        let chosen: Vec<_> = all
+            .iter()
+            .enumerate()
+            .filter(|(bit, _)| combination >> bit & 1 == 1)
+            .map(|(_, name)| name)
+            .collect();
+        assert_each_rule_runs_once(&helm.render(&json!({"platforms": chosen})).unwrap());
+    }
+}
+
+#[test]
+fn only_kinds_that_are_always_served_together_share_a_policy() {
+    let together: [&[&str]; 3] = [
+        &["hostedclusters", "nodepools"],
+        &["rosacontrolplanes", "rosamachinepools"],
+        &["awsmachines", "awsmachinetemplates"],
+    ];
+    for spec in policy_specs(&deployed()) {
+        let resources: Vec<_> = targets(spec).into_iter().map(|[_, resource, _]| resource).collect();
+        assert!(resources.len() == 1 || together.contains(&&resources[..]), "{resources:?}");
+    }
+}
+
+#[test]
+fn a_policy_server_that_is_down_or_slow_blocks_nothing() {
+    for spec in policy_specs(&deployed()) {
+        assert_eq!(spec["failurePolicy"], "Ignore");
+        assert!(spec["timeoutSeconds"].is_u64() && spec["timeoutEvalSeconds"] == spec["timeoutSeconds"]);
+    }
+}
+
+#[test]
+fn each_manifest_updates_the_objects_of_its_released_version() {
+    for released in files_in(&in_project("testbed/cluster/manifests-0.1.0")).unwrap() {
+        let current = in_project("deploy").join(released.file_name().unwrap());
+        let [released, current] = [released, current].map(|path| read_documents(&path).unwrap());
+        assert!(identities(&released).is_subset(&identities(&current)), "{:?}", identities(&released));
+        let [before, now] = [&released, &current]
+            .map(|objects| policy_specs(objects).flat_map(targets).collect::<BTreeSet<_>>());
+        assert!(before.is_subset(&now), "{before:?}");
+    }
+}
+
+fn identities(objects: &[Value]) -> BTreeSet<[&str; 2]> {
+    objects.iter().map(|object| [text(&object["kind"]), text(&object["metadata"]["name"])]).collect()
+}
