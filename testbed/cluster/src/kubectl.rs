@@ -1,15 +1,17 @@
 //! Runs kubectl against the test's own API server, and checks what it says.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
-use cluster_lifecycle_engine::kinds::Kind;
 use serde_json::{Value, json};
 
 use testbed::cases::tags;
 use testbed::objects::without_status;
+
+use crate::crds;
 
 #[derive(Clone)]
 pub struct Kubectl {
@@ -64,6 +66,24 @@ impl Kubectl {
         self.attempt(&["apply", "-f", "-"], &objects.iter().cloned().map(without_status).collect::<Vec<_>>())
     }
 
+    /// Sends each object whole, status and all, as a client that copies objects does.
+    pub fn create(&self, objects: &[Value]) -> Result<Reply> {
+        self.attempt(&["create", "-f", "-"], objects)
+    }
+
+    pub fn patch(&self, object: &Value, patch: &Value) -> Result<Reply> {
+        self.attempt(
+            &["patch", "-f", "-", "--type=merge", "-p", &patch.to_string()],
+            std::slice::from_ref(object),
+        )
+    }
+
+    /// In every namespace. `resources` is a list with commas.
+    pub fn list(&self, resources: &str) -> Result<Vec<Value>> {
+        let listed = self.run(&["get", resources, "--all-namespaces", "--output=json"], &[])?.stdout;
+        Ok(serde_json::from_value(serde_json::from_str::<Value>(&listed)?["items"].take())?)
+    }
+
     /// Applies each object, and then writes its status as its controller would.
     pub fn store(&self, objects: &[Value]) -> Result<()> {
         for object in objects {
@@ -86,47 +106,26 @@ impl Kubectl {
         Ok(reply.succeeded)
     }
 
+    /// One of the API server's metrics: its value for each set of labels.
+    pub fn metric(&self, name: &str) -> Result<BTreeMap<String, String>> {
+        let metrics = self.run(&["get", "--raw=/metrics"], &[])?.stdout;
+        let series = metrics.lines().filter_map(|line| line.strip_prefix(name)?.rsplit_once(' '));
+        Ok(series.map(|(labels, value)| (labels.to_owned(), value.to_owned())).collect())
+    }
+
     /// From a folder, or else small ones of our own that keep every field.
     pub fn install_crds(&self, folder: Option<&Path>) -> Result<()> {
         match folder {
             Some(folder) => self.run(&["create", "-f", &folder.to_string_lossy()], &[])?,
-            None => self.run(&["create", "-f", "-"], &small_crds())?,
+            None => self.run(&["create", "-f", "-"], &crds::all()?)?,
         };
-        self.run(&["wait", "--for=condition=Established", "crd", "--all"], &[]).map(drop)
+        self.run(&["wait", "--for=condition=Established", "crd", "--all", "--timeout=5m"], &[]).map(drop)
     }
 
+    /// It may be there already.
     pub fn create_namespace(&self, name: &str) -> Result<()> {
-        self.run(&["create", "namespace", name], &[]).map(drop)
+        self.store(&[json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})])
     }
-}
-
-fn small_crds() -> Vec<Value> {
-    let crd = |group: &str, version: &str, kind: &str, plural: &str, scope: &str| {
-        let schema =
-            json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
-        let scale = json!({"specReplicasPath": ".spec.replicas", "statusReplicasPath": ".status.replicas"});
-        let subresources = json!({"status": {}, "scale": scale});
-        let version = json!({"name": version, "served": true, "storage": true, "schema": schema, "subresources": subresources});
-        json!({
-            "apiVersion": "apiextensions.k8s.io/v1",
-            "kind": "CustomResourceDefinition",
-            "metadata": {"name": format!("{plural}.{group}")},
-            "spec": {"group": group, "scope": scope, "names": {"kind": kind, "plural": plural}, "versions": [version]},
-        })
-    };
-    let judged = Kind::ALL
-        .iter()
-        .map(|kind| kind.names())
-        .map(|names| crd(names.group, names.version, names.kind, names.plural, "Namespaced"));
-    judged
-        .chain([crd(
-            "policies.kubewarden.io",
-            "v1",
-            "ClusterAdmissionPolicy",
-            "clusteradmissionpolicies",
-            "Cluster",
-        )])
-        .collect()
 }
 
 impl Reply {
@@ -137,6 +136,12 @@ impl Reply {
     /// Accepted, with no warning from the policy.
     pub fn passes(&self) -> Result<()> {
         ensure!(self.succeeded && self.warnings().is_empty(), "expected a clean pass: {self:#?}");
+        Ok(())
+    }
+
+    /// With or without a warning.
+    pub fn is_accepted(&self) -> Result<()> {
+        ensure!(self.succeeded, "expected no refusal: {self:#?}");
         Ok(())
     }
 

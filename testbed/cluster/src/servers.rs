@@ -14,16 +14,23 @@ use crate::kubectl::Kubectl;
 use testbed::files::in_project;
 
 pub use testbed::world::POLICY_SERVER_ACCOUNT;
+pub const POLICY_SERVER_WORKERS: usize = 2;
 const PATIENCE: Duration = Duration::from_secs(60);
+/// A debug build of policy-server on a busy machine takes minutes to compile the module.
+const PATIENCE_AT_START: Duration = Duration::from_secs(900);
 
 pub fn free_port() -> Result<u16> {
     Ok(TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port())
 }
 
-pub fn wait_until(what: &str, mut holds: impl FnMut() -> Result<bool>) -> Result<()> {
+pub fn wait_until(what: &str, holds: impl FnMut() -> Result<bool>) -> Result<()> {
+    wait_at_most(PATIENCE, what, holds)
+}
+
+fn wait_at_most(patience: Duration, what: &str, mut holds: impl FnMut() -> Result<bool>) -> Result<()> {
     let start = Instant::now();
     while !holds()? {
-        ensure!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
+        ensure!(start.elapsed() < patience, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(100));
     }
     Ok(())
@@ -76,7 +83,7 @@ impl Server {
         let log = File::create(&log_path)?;
         let process = command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log).spawn();
         let mut server = Self { process: process.with_context(|| format!("cannot start {name}"))?, port };
-        wait_until(&format!("{name} listens"), || {
+        wait_at_most(PATIENCE_AT_START, &format!("{name} listens"), || {
             if let Some(status) = server.process.try_wait()? {
                 bail!("{name} ended with {status}:\n{}", fs::read_to_string(&log_path)?);
             }
@@ -107,7 +114,7 @@ impl Server {
             &format!("--readiness-probe-port={}", free_port()?),
         ]);
         command
-            .args(["--workers=2", "--log-level=warn"])
+            .args([&format!("--workers={POLICY_SERVER_WORKERS}"), "--log-level=warn"])
             .arg("--policies")
             .arg(workspace.write("policies.yml", policies)?);
         // Without a trust config, even an empty one, it would fetch Sigstore's trust root.
@@ -127,6 +134,8 @@ impl Drop for Server {
 /// An API server with RBAC, and no controllers.
 pub struct ApiServer {
     pub kubectl: Kubectl,
+    /// A kubeconfig for the administrator, as whom `kubectl` acts.
+    pub admin_config: PathBuf,
     /// A kubeconfig for the policy server's service account.
     pub policy_server_config: PathBuf,
     _servers: [Server; 2],
@@ -194,10 +203,16 @@ impl ApiServer {
             });
             workspace.write(&format!("{user}.kubeconfig"), config)
         };
-        let kubectl = Kubectl::new(kubectl, &config("admin")?, &workspace.path(""));
-        wait_until("kube-apiserver is ready", || {
+        let admin_config = config("admin")?;
+        let kubectl = Kubectl::new(kubectl, &admin_config, &workspace.path(""));
+        wait_at_most(PATIENCE_AT_START, "kube-apiserver is ready", || {
             Ok(kubectl.attempt(&["get", "--raw=/readyz"], &[])?.succeeded)
         })?;
-        Ok(Self { kubectl, policy_server_config: config("policy")?, _servers: [api_server, etcd] })
+        Ok(Self {
+            kubectl,
+            admin_config,
+            policy_server_config: config("policy")?,
+            _servers: [api_server, etcd],
+        })
     }
 }

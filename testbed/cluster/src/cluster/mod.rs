@@ -1,149 +1,98 @@
-//! `make cluster-test`: the shipped manifests, from a registry to a real API server.
-//!
-//! Kubewarden's controller needs a whole cluster, so this does its part: it turns each stored
-//! ClusterAdmissionPolicy into a webhook and an entry of policy-server's configuration.
+//! `make cluster-test`: the chart and the manifests, from a registry to a real API server.
 
-mod scenarios;
+mod cluster_api;
+mod controller;
+mod fleet;
+mod helm;
+mod lookups;
+mod matching;
+mod namespace;
+mod released;
+mod rules;
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Map, Value, json};
+use anyhow::{Context, Result, ensure};
 
-use crate::kubectl::Kubectl;
-use crate::servers::{ApiServer, Server, Workspace, wait_until};
-use testbed::files::in_project;
-use testbed::objects::{base, merge, patched};
-use testbed::programs::{find, make, run};
-use testbed::world::text;
+use self::fleet::Fleet;
 
-/// Who may waive. Apart from this, the policies run with the settings that they ship with.
+/// The accounts that may waive, as `docs/waivers.md` advises. All other settings are as shipped.
+const WAIVERS: [&str; 3] = [LISTED_USER, CLUSTER_API, VELERO];
 const LISTED_USER: &str = "release-bot";
+const CLUSTER_API: &str = "system:serviceaccount:capi-system:capi-manager";
+const VELERO: &str = "system:serviceaccount:velero:velero";
 
-struct Fleet {
-    kubectl: Kubectl,
-    policies: Vec<Value>,
-    policy_server: Option<Server>,
-    webhook_port: u16,
-    _servers: (ApiServer, Server),
-    workspace: Workspace,
-}
+type Scenario = fn(&mut Fleet) -> Result<()>;
+type Step = (&'static str, Scenario);
 
+/// Each list installs the policy in its first step, and removes it in its last.
+const INSTALLS: [&[Step]; 3] = [UNDER_RELEASED_MANIFESTS, UNDER_MANIFESTS, UNDER_HELM];
+
+const UNDER_RELEASED_MANIFESTS: &[Step] = &[
+    ("the manifests of 0.1.0 start this module", released::install),
+    ("under them, it neither hangs nor denies a good cluster", released::good_clusters_pass),
+    ("Helm takes them over by the documented step", helm::take_over),
+    ("uninstalling that release leaves nothing", helm::uninstall),
+];
+
+const UNDER_MANIFESTS: &[Step] = &[
+    ("the manifests pass a strict dry run, and install together", matching::install_manifests),
+    ("each rule denies or warns, and its remedy is accepted", rules::each_rule),
+    ("a Cluster on Nutanix is judged", rules::cluster_on_nutanix),
+    ("a cluster and its pool can be created in either order, and upgraded together", rules::cluster_and_pool),
+    ("a ROSA pool is compared with its control plane, and the other way round", rules::rosa_pools),
+    ("a collision between namespaces is refused without naming the other cluster", rules::collision),
+    ("an object that breaks a rule can be scaled, relabelled, released and deleted", rules::never_blocked),
+    ("a waiver works until it expires, and only for a listed user", rules::waivers),
+    ("a control plane and its workers rise a minor in the right order only", cluster_api::minor_upgrade),
+    ("so do an EKS control plane and its MachinePool", cluster_api::eks_upgrade),
+    ("a controller's own writes are never refused", cluster_api::controller_writes),
+    ("clusterctl move is never refused", cluster_api::clusterctl_move),
+    ("a restore is never refused", cluster_api::restore),
+    ("a write in either API version reaches one policy", matching::one_policy_for_each_version),
+    ("the audit scanner may read each kind, and the policy server little else", lookups::grants),
+    ("with get but no list or watch, more requests than workers are all answered", lookups::get_only),
+    ("without RBAC, lists come back with a warning", lookups::without_rbac),
+    ("with policy-server stopped, writes go through", matching::policy_server_stopped),
+    ("deleting the manifests leaves nothing", matching::delete_manifests),
+];
+
+const UNDER_HELM: &[Step] = &[
+    ("Helm installs the published chart in monitor mode, which denies nothing", helm::install_monitoring),
+    ("Helm refuses a bad setting, and changes nothing", helm::refuse_bad_setting),
+    ("an upgrade to protect mode keeps the settings", helm::upgrade_to_protect),
+    ("a namespace that the selector leaves out is not judged", helm::namespace_selector),
+    ("a cluster that serves no MachinePool is guarded all the same", helm::without_machine_pools),
+    ("uninstalling leaves nothing", helm::uninstall),
+];
+
+/// Starting the servers is slow, so a failed scenario does not stop the others.
 pub fn test(crds: Option<&Path>) -> Result<()> {
     let mut fleet = Fleet::start(crds)?;
-    for (title, scenario) in scenarios::ALL {
-        scenario(&mut fleet).map_err(|error| error.context(format!("FAILED: {title}")))?;
-        println!("ok  {title}");
+    let mut failures = 0;
+    for steps in INSTALLS {
+        for (index, (title, step)) in steps.iter().enumerate() {
+            match run(*step, &mut fleet) {
+                Ok(()) => println!("ok  {title}"),
+                Err(error) if index == 0 => return Err(error).context(format!("FAILED: {title}")),
+                Err(error) => {
+                    println!("FAILED: {title}: {error:#}");
+                    failures += 1;
+                }
+            }
+            fleet.delete_objects().with_context(|| format!("cannot clean up after: {title}"))?;
+        }
     }
+    ensure!(failures == 0, "{failures} failed");
     Ok(())
 }
 
-impl Fleet {
-    fn start(crds: Option<&Path>) -> Result<Self> {
-        let [etcd, kube_apiserver, kubectl, registry, kwctl, policy_server] =
-            find(["etcd", "kube-apiserver", "kubectl", "docker-registry", "kwctl", "policy-server"])?;
-        let workspace = Workspace::new()?;
-        let registry = Server::registry(&registry, &workspace)?;
-        let host = format!("127.0.0.1:{}", registry.port);
-        let sources = workspace.write("sources.yml", json!({"insecure_sources": [host]}))?;
-        let reference = format!("{host}/cluster-lifecycle-policy:test");
-        let variables = [("SOURCES", &sources), ("DIST", &workspace.path("dist")), ("KWCTL", &kwctl)];
-        run(make("push").arg("manifests").env("OCI_REF", &reference).envs(variables))?;
-
-        let mut pull_and_run = workspace.command(&kwctl);
-        pull_and_run
-            .args(["run", "--sources-path=sources.yml", "--sigstore-trust-config"])
-            .arg(in_project("test_data/offline-sigstore.json"));
-        pull_and_run.arg("--request-path").arg(in_project("test_data/rules/dedicated-host.bad.json"));
-        let answer = run(pull_and_run.arg(format!("registry://{reference}")))?;
-        ensure!(answer.contains("[dedicated-host] "), "kwctl answered {answer}");
-        println!("ok  kwctl runs the module pulled from the registry");
-
-        let api_server = ApiServer::start(&[etcd, kube_apiserver, kubectl], &workspace)?;
-        let kubectl = api_server.kubectl.clone();
-        kubectl.install_crds(crds)?;
-        let manifests = workspace.path("dist").display().to_string();
-        kubectl.run(&["apply", "--dry-run=server", "--validate=strict", "-f", &manifests], &[])?;
-        println!("ok  the manifests pass a server-side dry run");
-        kubectl.run(&["apply", "-f", &manifests], &[])?;
-        kubectl.create_namespace("hypershift")?;
-        kubectl.store(&[base("supported-versions")])?;
-        let stored: Value = serde_json::from_str(
-            &kubectl.run(&["get", "clusteradmissionpolicies", "--output=json"], &[])?.stdout,
-        )?;
-        let policies = stored["items"].as_array().cloned().unwrap_or_default();
-
-        let mut command = workspace.command(&policy_server);
-        command.env("KUBECONFIG", &api_server.policy_server_config);
-        command.args(["--cert-file=tls.crt", "--key-file=tls.key", "--sources-path=sources.yml"]);
-        let policy_server = Server::policy_server(command, &policy_server_entries(&policies), &workspace)?;
-        let webhook_port = policy_server.port;
-        let fleet = Self {
-            kubectl,
-            policies,
-            policy_server: Some(policy_server),
-            webhook_port,
-            _servers: (api_server, registry),
-            workspace,
-        };
-        fleet.register_webhooks(&json!({}))?;
-        fleet.wait_until_a_bad_machine_gets("[dedicated-host]")?;
-        Ok(fleet)
-    }
-
-    /// One write registers them all, so that they take effect together.
-    fn register_webhooks(&self, overrides: &Value) -> Result<()> {
-        let ca_bundle = BASE64_STANDARD.encode(std::fs::read(self.workspace.path("tls.crt"))?);
-        let webhook = |policy: &Value| {
-            let (id, spec) = (policy_id(policy), &policy["spec"]);
-            let url = format!("https://127.0.0.1:{}/validate/{id}", self.webhook_port);
-            let mut webhook = json!({
-                "name": format!("{id}.kubewarden.admission"),
-                "clientConfig": {"url": url, "caBundle": ca_bundle},
-                "sideEffects": "None",
-                "admissionReviewVersions": ["v1"],
-            });
-            for field in ["rules", "matchConditions", "matchPolicy", "failurePolicy", "timeoutSeconds"] {
-                webhook[field] = spec[field].clone();
-            }
-            merge(webhook, overrides)
-        };
-        self.kubectl.store(&[json!({
-            "apiVersion": "admissionregistration.k8s.io/v1",
-            "kind": "ValidatingWebhookConfiguration",
-            "metadata": {"name": "cluster-lifecycle"},
-            "webhooks": self.policies.iter().map(webhook).collect::<Vec<_>>(),
-        })])
-    }
-
-    /// The API server takes a moment to see a change to its webhooks.
-    fn wait_until_a_bad_machine_gets(&self, text: &str) -> Result<()> {
-        let machine = [patched(
-            "awsmachine",
-            json!({"metadata": {"namespace": "default", "finalizers": null}, "spec": {"hostAffinity": "host"}}),
-        )];
-        let attempt = || self.kubectl.attempt(&["create", "--dry-run=server", "-f", "-"], &machine);
-        wait_until(&format!("a bad machine gets {text:?}"), || Ok(attempt()?.stderr.contains(text)))
-    }
-}
-
-fn policy_id(policy: &Value) -> String {
-    format!("clusterwide-{}", text(&policy["metadata"]["name"]))
-}
-
-fn policy_server_entries(policies: &[Value]) -> Value {
-    let entry = |policy: &Value| {
-        let spec = &policy["spec"];
-        let entry = json!({
-            "module": spec["module"],
-            "policyMode": spec["mode"],
-            "contextAwareResources": spec.get("contextAwareResources").unwrap_or(&json!([])),
-            "timeoutEvalSeconds": spec["timeoutEvalSeconds"],
-            "hostCapabilities": ["*"],
-            "settings": merge(spec["settings"].clone(), &json!({"skip": {"users": [LISTED_USER]}})),
-        });
-        (policy_id(policy), entry)
-    };
-    policies.iter().map(entry).collect::<Map<_, _>>().into()
+/// The policies fail open, so a write that hung would otherwise look like one that passed.
+fn run(scenario: Scenario, fleet: &mut Fleet) -> Result<()> {
+    let unjudged = |fleet: &Fleet| fleet.kubectl.metric("apiserver_admission_webhook_fail_open_count");
+    let before = unjudged(fleet)?;
+    scenario(fleet)?;
+    let after = unjudged(fleet)?;
+    ensure!(after == before || !fleet.controller.is_serving(), "writes went through unjudged: {after:#?}");
+    Ok(())
 }

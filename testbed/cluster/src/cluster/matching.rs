@@ -1,0 +1,111 @@
+//! The manifests, and which writes they send to the policy server.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+use testbed::files::{files_in, read_documents};
+use testbed::objects::merge;
+
+use super::namespace::Namespace;
+use super::{Fleet, WAIVERS};
+
+/// By labels that include the webhook's name.
+const CALLS: &str = "apiserver_admission_webhook_request_total";
+
+/// Applies every manifest in a folder, with an edit to each policy's spec.
+pub fn apply_manifests(fleet: &mut Fleet, folder: &Path, edit: &Value) -> Result<()> {
+    let mut objects = Vec::new();
+    for path in
+        files_in(folder)?.iter().filter(|path| path.extension().is_some_and(|ending| ending == "yaml"))
+    {
+        objects.extend(read_documents(path)?);
+    }
+    for policy in objects.iter_mut().filter(|object| object["kind"] == "ClusterAdmissionPolicy") {
+        policy["spec"] = merge(policy["spec"].take(), edit);
+    }
+    fleet.kubectl.run(&["apply", "-f", "-"], &objects)?;
+    fleet.reconcile()
+}
+
+pub fn install_manifests(fleet: &mut Fleet) -> Result<()> {
+    let folder = fleet.workspace.path("dist");
+    fleet
+        .kubectl
+        .run(&["apply", "--dry-run=server", "--validate=strict", "-f", &folder.to_string_lossy()], &[])?;
+    apply_manifests(fleet, &folder, &json!({"settings": {"skip": {"users": WAIVERS}}}))
+}
+
+pub fn delete_manifests(fleet: &mut Fleet) -> Result<()> {
+    // A scenario has deleted one binding.
+    let folder = fleet.workspace.path("dist");
+    fleet.kubectl.run(&["delete", "--ignore-not-found", "-f", &folder.to_string_lossy()], &[])?;
+    fleet.ensure_nothing_is_installed()
+}
+
+pub fn one_policy_for_each_version(fleet: &mut Fleet) -> Result<()> {
+    let (kubectl, namespace) = (&fleet.kubectl, Namespace::create(fleet, "versions")?);
+    for (base, policy) in [
+        ("cluster-kubeadm", "clusters-v1beta2"),
+        ("cluster-kubeadm-v1beta1", "clusters-v1beta1"),
+        ("machinedeployment", "machine-deployments-v1beta2"),
+        ("machinedeployment-v1beta1", "machine-deployments-v1beta1"),
+        ("kubeadmcontrolplane", "kubeadm-v1beta2"),
+        ("kubeadmcontrolplane-v1beta1", "kubeadm-v1beta1"),
+    ] {
+        let before = kubectl.metric(CALLS)?;
+        kubectl.run(&["create", "--dry-run=server", "-f", "-"], &[namespace.healthy(base)])?;
+        let called: Vec<_> = kubectl
+            .metric(CALLS)?
+            .into_iter()
+            .filter(|(series, count)| before.get(series) != Some(count))
+            .collect();
+        let is_expected = |series: &str| series.contains(&format!("cluster-lifecycle-{policy}."));
+        ensure!(matches!(&called[..], [(series, _)] if is_expected(series)), "{base} reached {called:#?}");
+    }
+    Ok(())
+}
+
+pub fn policy_server_stopped(fleet: &mut Fleet) -> Result<()> {
+    fleet.controller.stop_policy_server();
+    let (kubectl, namespace) = (fleet.kubectl.clone(), Namespace::create(fleet, "stopped")?);
+    let machine = [namespace.bad_machine(json!({"metadata": {"finalizers": ["example.com/a"]}}))];
+    kubectl.apply(&machine)?.passes()?;
+
+    // Under Fail, whatever is sent to the stopped server is refused, and so is a condition that errors.
+    // Without cluster-api.yaml, only Clusters on Nutanix are sent.
+    kubectl.run(&["delete", "-f", &fleet.workspace.path("dist/cluster-api.yaml").to_string_lossy()], &[])?;
+    for policy in kubectl.list("clusteradmissionpolicies")? {
+        kubectl.patch(&policy, &json!({"spec": {"failurePolicy": "Fail"}}))?.is_accepted()?;
+    }
+    fleet.controller.register_webhooks(&kubectl, &fleet.workspace)?;
+
+    let with_variables = |variables: Value| {
+        let topology = json!({"classRef": {"name": "any"}, "version": "v1.33.1", "variables": variables});
+        merge(namespace.object("cluster", json!({"spec": null})), &json!({"spec": {"topology": topology}}))
+    };
+    let providers_own =
+        with_variables(json!([{"name": "prismCentralEndpoint", "value": {"address": "192.0.2.10"}}]));
+    for on_nutanix in [namespace.nutanix_cluster(json!({})), providers_own] {
+        kubectl.apply(&[on_nutanix])?.says("failed calling webhook")?;
+    }
+    for elsewhere in [
+        namespace.object("cluster", json!({"spec": {"topology": null}})),
+        with_variables(Value::Null),
+        with_variables(json!([{"name": "clusterConfig", "value": {"aws": {}}}])),
+        with_variables(
+            json!([{"name": "clusterConfig", "value": "text"}, {"name": "other", "value": {"nutanix": {}}}]),
+        ),
+    ] {
+        kubectl.apply(&[elsewhere])?.passes()?;
+    }
+
+    let write = |arguments: &[&str]| kubectl.attempt(&[arguments, &["-f", "-"]].concat(), &machine);
+    write(&["annotate", "note=sent"])?.says("failed calling webhook")?;
+    for label in ["velero.io/restore-name=nightly", "topology.cluster.x-k8s.io/owned="] {
+        write(&["label", label])?.says("failed calling webhook")?;
+    }
+    write(&["label", "team=web"])?.passes()?;
+    write(&["delete", "--wait=false"])?.passes()?;
+    write(&["annotate", "note=not-sent"])?.passes()
+}
