@@ -54,9 +54,9 @@ impl Helm {
     /// Says that the test is skipped if there is none.
     fn find() -> Option<Self> {
         let report = |missing: &anyhow::Error| {
-            let thread = std::thread::current();
+            let line = format!("SKIPPED {}: {missing}\n", std::thread::current().name().unwrap_or_default());
             // Not eprintln, which the harness hides for a test that passes.
-            writeln!(std::io::stderr(), "SKIPPED {}: {missing}", thread.name().unwrap_or_default()).unwrap();
+            std::io::stderr().write_all(line.as_bytes()).unwrap();
         };
         find(["helm"]).inspect_err(report).ok().map(|[helm]| Self(helm))
     }
