@@ -6,10 +6,11 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use testbed::files::in_project;
-use testbed::objects::{base, text};
+use testbed::objects::{base, request, text};
 use testbed::programs::{find, make, run};
 
 use super::controller::Controller;
+use super::namespace::Namespace;
 use crate::crds;
 use crate::kubectl::Kubectl;
 use crate::servers::{ApiServer, POLICY_SERVER_ACCOUNT, Server, Workspace};
@@ -45,7 +46,8 @@ impl Fleet {
         pull_and_run
             .args(["run", "--sources-path=sources.yml", "--sigstore-trust-config"])
             .arg(in_project("test_data/offline-sigstore.json"));
-        pull_and_run.arg("--request-path").arg(in_project("test_data/rules/dedicated-host.bad.json"));
+        let machine = Namespace("default".into()).bad_machine(json!({}));
+        pull_and_run.arg("--request-path").arg(workspace.write("request.json", request(&machine, None))?);
         let answer = run(pull_and_run.arg(&module))?;
         ensure!(answer.contains("[dedicated-host] "), "kwctl answered {answer}");
         println!("ok  kwctl runs the module pulled from the registry");
