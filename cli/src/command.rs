@@ -1,51 +1,37 @@
 //! `cluster-lifecycle-check`: its arguments and exit codes.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
-use clap::Parser;
-use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
-use cluster_lifecycle_engine::rules::{RULES, Rule};
-use cluster_lifecycle_engine::settings::Settings;
+use anyhow::Result;
+use clap::builder::PossibleValuesParser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+use cluster_lifecycle_engine::judge::RULES;
 
-use crate::base::Base;
-use crate::collection::Collection;
-use crate::report::{Format, Report, printable};
-use crate::source::STDIN;
-use crate::walk::Walker;
-use crate::{check, report, settings};
+use crate::inputs::Inputs;
+use crate::judge::check;
+use crate::judge::world::World;
+use crate::paths::name_of;
+use crate::report::{self, Format, Report, printable};
 
 const DENIED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
-/// Gives the verdicts of cluster-lifecycle-policy on HyperShift, ROSA and Cluster API manifests, with no cluster.
+/// Gives the verdicts of cluster-lifecycle-policy on HyperShift, ROSA and Cluster API manifests.
 #[derive(Parser)]
 #[command(
+    name = "cluster-lifecycle-check",
     version,
     after_help = "Exits with 0 if nothing is denied, 1 if something is, and 2 if the input or the call is wrong."
 )]
 struct Arguments {
-    /// Files and folders to check, or - for standard input
-    #[arg(value_name = "PATH", required_unless_present = "explain")]
-    paths: Vec<PathBuf>,
-    /// Judge the change since this Git revision
-    #[arg(long, value_name = "GIT-REF")]
+    /// Judge the change since the merge base of this Git revision and HEAD
+    #[arg(long, value_name = "GIT-REF", requires = "paths")]
     base: Option<String>,
-    /// Earlier versions and other objects, such as the output of kubectl get -o yaml; wins over --base
-    #[arg(long, value_name = "PATH")]
-    previous: Vec<PathBuf>,
-    /// The policy's settings, bare or as a ClusterAdmissionPolicy
-    #[arg(long, value_name = "PATH")]
-    settings: Option<PathBuf>,
-    /// The namespace of objects that name none
-    #[arg(long, short, default_value = "default", value_parser = NonEmptyStringValueParser::new())]
-    namespace: String,
-    /// Pass over what matches in folders, written as in .gitignore
-    #[arg(long, value_name = "GLOB")]
-    exclude: Vec<String>,
-    /// Deny what cannot be checked
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Fail if anything was not checked, or no object was found
     #[arg(long)]
     strict: bool,
     /// How to write the findings
@@ -66,36 +52,36 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<ExitCode> {
-    if let Some(rule) = arguments.explain.as_deref().and_then(Rule::find) {
-        report::to_stdout(|out| out.write_all(rule.reference().as_bytes()))?;
-        return Ok(ExitCode::SUCCESS);
-    }
-    let inputs = arguments.paths.iter().chain(&arguments.previous).chain(&arguments.settings);
-    ensure!(
-        inputs.filter(|path| *path == Path::new(STDIN)).count() <= 1,
-        "standard input can be read only once"
-    );
-
-    let settings = arguments.settings.as_deref().map(settings::read).transpose()?.unwrap_or_default();
-    // The checker always knows less than the cluster, so the policy's onUnverified does not carry over.
-    let settings = Settings { deny_unverified: arguments.strict, ..settings };
-    let (walker, namespace) = (Walker::new(&arguments.exclude).context("--exclude")?, &arguments.namespace);
-    let base =
-        arguments.base.as_deref().map(|revision| Base::read(revision, &arguments.paths, &walker, namespace));
-    let base = base.transpose()?.unwrap_or_default();
-    let current = Collection::read(walker.walk_all(&arguments.paths), namespace);
-    let previous = Collection::read(Walker::new(&[])?.walk_all(&arguments.previous), namespace);
-
-    let report = Report {
-        objects: current.manifests().filter(|manifest| manifest.object().is_some()).count(),
-        findings: check::findings(&current, &previous, &base, &settings),
-        notes: current.notes.iter().chain(&previous.notes).chain(&base.notes).collect(),
-        problems: current.problems.iter().chain(&previous.problems).collect(),
+    let Arguments { inputs, explain, .. } = arguments;
+    let said = if let Some(rule) = RULES.iter().find(|rule| Some(rule.id) == explain.as_deref()) {
+        rule.reference()
+    } else if !inputs.paths.is_empty() || inputs.connection.live {
+        return check(arguments);
+    } else if let Some(path) = inputs.settings.as_ref().filter(|_| inputs.previous.is_empty()) {
+        inputs.read_settings()?;
+        format!("{}: the settings are valid. No object was checked.\n", printable(&name_of(path)))
+    } else {
+        Arguments::command()
+            .error(ErrorKind::MissingRequiredArgument, "name a <PATH> to check, or pass --live")
+            .exit()
     };
-    report.print(arguments.format)?;
-    Ok(if !report.problems.is_empty() {
+    report::to_stdout(|out| out.write_all(said.as_bytes()))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn check(Arguments { base, inputs, strict, format, .. }: &Arguments) -> Result<ExitCode> {
+    let (mut read, mut gaps) = inputs.read(base.as_deref())?;
+    // The checker always knows less than the cluster, so the policy's onUnverified does not carry over.
+    read.settings.deny_unverified = *strict;
+    let world = World::new(&read);
+    gaps.add(&world);
+    let report = Report::new(check::verdicts(&read, &world)?, gaps, read.compares);
+    report.print(*format)?;
+
+    let (is_empty, has_gaps) = (report.objects.total() == 0, !report.gaps.not_checked.is_empty());
+    Ok(if !report.gaps.problems.is_empty() || is_empty && has_gaps {
         BAD_INPUT.into()
-    } else if report.findings.iter().any(|finding| finding.decision.denies) {
+    } else if report.denies() || *strict && (is_empty || has_gaps) {
         DENIED.into()
     } else {
         ExitCode::SUCCESS

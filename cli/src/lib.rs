@@ -1,16 +1,22 @@
 //! The policy's own engine, with lookups answered from files.
+//!
+//! `read` turns paths into manifests, with the help of `kustomize`. `git` and `live` give their
+//! earlier versions, `judge` asks the engine, and `report` writes its answers.
 
 #![forbid(unsafe_code)]
 
-mod base;
-mod check;
-mod collection;
 pub mod command;
-mod crd_defaults;
-mod lines;
-mod manifest;
-mod report;
+mod git;
+pub mod inputs;
+mod judge;
+mod kustomize;
+mod live;
+mod paths;
+mod programs;
+mod read;
+pub mod report;
 mod settings;
-mod source;
-mod walk;
-mod yaml;
+
+/// Reading a fleet is mostly small allocations on several threads, which system allocators are slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -2,37 +2,62 @@
 
 use std::io::{self, Write};
 
-use super::{Report, Severity, printable};
-use crate::source::STDIN_NAME;
+use super::{Finding, Report, Severity, is_file, printable};
+use crate::inputs::Problem;
 
+/// How many annotations of each level GitHub shows for a step.
+const SHOWN: usize = 10;
+
+/// The weightiest of each level come first.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    for finding in &report.findings {
-        let level = match finding.severity() {
-            Severity::Deny => "error",
-            Severity::Warn | Severity::Unverified => "warning",
-            Severity::Skipped => "notice",
-        };
-        let rule = finding.decision.rule;
-        let mut message = format!("[{rule}] {}: {}", finding.object(), finding.decision.outcome.line());
-        message.extend(finding.hint().map(|hint| format!(" ({hint})")));
-        annotate(out, level, &finding.placed.source.name, Some(finding.line), rule, &message)?;
+    let findings = |severity, level, out: &mut dyn Write| {
+        report.placed_findings().filter(|finding| finding.severity() == severity).try_for_each(|finding| {
+            let Finding { source, line, decision, .. } = finding;
+            annotate(out, level, Some(&source.name), *line, decision.rule, &finding.sentence())
+        })
+    };
+    let gaps = |gaps: &[Problem], level, title, out: &mut dyn Write| {
+        gaps.iter().try_for_each(|gap| {
+            annotate(out, level, Some(&gap.file), gap.line, title, &printable(&gap.cause))
+        })
+    };
+    let missing = report.missing_supported_versions();
+
+    findings(Severity::Deny, "error", out)?;
+    if let Some((sentence, true)) = &missing {
+        annotate(out, "error", None, None, "not checked", sentence)?;
     }
-    for problem in &report.problems {
-        annotate(out, "error", &problem.file, problem.line, "cannot be checked", &printable(&problem.cause))?;
+    gaps(&report.gaps.problems, "error", "cannot be checked", out)?;
+    findings(Severity::Warn, "warning", out)?;
+    gaps(&report.gaps.not_checked, "warning", "not checked", out)?;
+    findings(Severity::Unverified, "warning", out)?;
+    if report.placed_findings().count() + report.gaps.problems.len() + report.gaps.not_checked.len() > SHOWN {
+        annotate(
+            out,
+            "notice",
+            None,
+            None,
+            "totals",
+            &format!("{} The log has them all.", report.summary()),
+        )?;
     }
-    Ok(())
+    findings(Severity::Skipped, "notice", out)?;
+    if let Some((sentence, false)) = &missing {
+        writeln!(out, "note: {sentence}")?;
+    }
+    writeln!(out, "{}", report.summary())
 }
 
 fn annotate(
     out: &mut dyn Write,
     level: &str,
-    file: &str,
+    file: Option<&str>,
     line: Option<u32>,
     title: &str,
     message: &str,
 ) -> io::Result<()> {
     let mut place = String::new();
-    if file != STDIN_NAME {
+    if let Some(file) = file.filter(|file| is_file(file)) {
         place = format!("file={},", escape(file).replace(':', "%3A").replace(',', "%2C"));
         place.extend(line.map(|line| format!("line={line},")));
     }

@@ -5,9 +5,17 @@ use serde::Serialize;
 use super::{Finding, Report};
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Output<'a> {
     objects: usize,
     findings: Vec<Entry<'a>>,
+    not_checked: Vec<NotChecked<'a>>,
+}
+
+#[derive(Serialize)]
+struct NotChecked<'a> {
+    file: &'a str,
+    reason: &'a str,
 }
 
 #[derive(Serialize)]
@@ -21,32 +29,39 @@ struct Entry<'a> {
     message: String,
     file: &'a str,
     line: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    root: Option<&'a str>,
 }
 
 fn entry<'a>(finding: &'a Finding) -> Entry<'a> {
-    let id = finding.placed.id();
     Entry {
         rule: finding.decision.rule,
         severity: finding.severity().name(),
-        kind: id.kind,
-        namespace: &id.namespace,
-        name: &id.name,
+        kind: finding.entry.manifest.kind.name,
+        namespace: finding.entry.namespace,
+        name: &finding.entry.manifest.name,
         path: &finding.path,
         message: finding.decision.outcome.message(),
-        file: &finding.placed.source.name,
-        line: finding.line,
+        file: &finding.source.name,
+        line: finding.line.unwrap_or(1),
+        root: finding.root(),
     }
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let output = Output { objects: report.objects, findings: report.findings.iter().map(entry).collect() };
-    // JSON need not escape DEL, C1 controls or `##[`, but terminals and CI runners act on them.
-    let json = serde_json::to_string_pretty(&output)?.replace('#', "\\u0023");
-    for character in json.chars() {
-        match character {
-            '\u{7f}'..='\u{9f}' => write!(out, "\\u{:04x}", u32::from(character))?,
-            _ => write!(out, "{character}")?,
-        }
+    let not_checked =
+        report.gaps.not_checked.iter().map(|gap| NotChecked { file: &gap.file, reason: &gap.cause });
+    let findings = report.findings.iter().map(entry).collect();
+    write_json(&Output { objects: report.objects.total(), findings, not_checked: not_checked.collect() }, out)
+}
+
+/// JSON need not escape DEL, C1 controls or `##[`, but terminals and CI runners act on them.
+pub fn write_json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    let json = serde_json::to_string_pretty(value)?;
+    let mut written = 0;
+    for (at, found) in json.match_indices(|character| matches!(character, '#' | '\u{7f}'..='\u{9f}')) {
+        write!(out, "{}\\u{:04x}", &json[written..at], found.chars().next().map_or(0, u32::from))?;
+        written = at + found.len();
     }
-    writeln!(out)
+    writeln!(out, "{}", &json[written..])
 }

@@ -1,126 +1,155 @@
-//! Writes the findings for people, for programs and for GitHub.
+//! Writes the findings for people, for programs and for code hosts.
 
+mod finding;
 mod github;
 mod json;
+mod sarif;
 mod text;
 
 use std::io::{self, BufWriter, Write};
 
-use cluster_lifecycle_engine::finding::Cause;
-use cluster_lifecycle_engine::kinds::Kind;
-use cluster_lifecycle_engine::response::one_line;
-use cluster_lifecycle_engine::review::{Decision, Outcome};
-use cluster_lifecycle_engine::waivers::annotation_path;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
+use rayon::prelude::*;
 
-use crate::collection::Placed;
-use crate::manifest::Id;
-use crate::source::Problem;
+use self::finding::{Finding, Severity};
+pub use self::json::write_json;
+use crate::inputs::Gaps;
+use crate::judge::check::Verdict;
+
+pub(crate) const URL_SEGMENT: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 const NOTHING_FOUND: &str = "found no HyperShift, ROSA or Cluster API object to check";
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Format {
+pub(crate) enum Format {
     Text,
     Json,
     Github,
+    Sarif,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Severity {
-    Deny,
-    Warn,
-    Unverified,
-    Skipped,
+/// How many objects were judged.
+#[derive(Default)]
+pub(crate) struct Objects {
+    new: usize,
+    updated: usize,
+    unchanged: usize,
 }
 
-impl Severity {
-    fn name(self) -> &'static str {
-        match self {
-            Severity::Deny => "deny",
-            Severity::Warn => "warn",
-            Severity::Unverified => "unverified",
-            Severity::Skipped => "skipped",
+impl Objects {
+    pub fn total(&self) -> usize {
+        self.new + self.updated + self.unchanged
+    }
+}
+
+pub(crate) struct Report<'a> {
+    pub objects: Objects,
+    pub gaps: Gaps,
+    findings: Vec<Finding<'a>>,
+    compares: bool,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(verdicts: Vec<Verdict<'a>>, gaps: Gaps, compares: bool) -> Self {
+        let mut objects = Objects::default();
+        for Verdict { entry, .. } in &verdicts {
+            *match entry.in_git.or(entry.in_dump) {
+                None => &mut objects.new,
+                Some(earlier) if earlier.content == entry.manifest.content => &mut objects.unchanged,
+                Some(_) => &mut objects.updated,
+            } += 1;
         }
-    }
-}
-
-pub struct Finding<'a> {
-    pub decision: Decision,
-    placed: &'a Placed,
-    path: String,
-    line: u32,
-}
-
-impl<'a> Finding<'a> {
-    pub fn new(placed: &'a Placed, kind: Kind, decision: Decision) -> Self {
-        let path = match &decision.outcome {
-            Outcome::Finding(finding) => finding.path.clone(),
-            Outcome::Skipped { annotation } => annotation_path(annotation),
-            Outcome::Unverified(why) => match &why.cause {
-                Cause::Unreadable(path) if !path.is_empty() => path.clone(),
-                _ => kind.version_path().unwrap_or("spec").to_owned(),
-            },
-        };
-        Self { line: placed.manifest.lines.find(&path), placed, path, decision }
-    }
-
-    fn severity(&self) -> Severity {
-        match self.decision.outcome {
-            _ if self.decision.denies => Severity::Deny,
-            Outcome::Finding(_) => Severity::Warn,
-            Outcome::Unverified(_) => Severity::Unverified,
-            Outcome::Skipped { .. } => Severity::Skipped,
+        let findings =
+            |Verdict { entry, decisions }| decisions.into_iter().map(move |it| Finding::new(entry, it));
+        Self {
+            objects,
+            gaps,
+            findings: verdicts.into_par_iter().with_min_len(256).flat_map_iter(findings).collect(),
+            compares,
         }
     }
 
-    fn object(&self) -> String {
-        let Id { kind, namespace, name } = self.placed.id();
-        one_line(&format!("{kind} {namespace}/{name}"))
+    pub fn denies(&self) -> bool {
+        self.findings.iter().any(|finding| finding.decision.denies)
     }
 
-    /// What to pass, so that the checker learns what the cluster would know.
-    fn hint(&self) -> Option<&'static str> {
-        let Outcome::Unverified(why) = &self.decision.outcome else { return None };
-        match why.cause {
-            Cause::MissingSupportedVersions => Some(
-                "pass the output of `kubectl get configmap supported-versions -n hypershift -o yaml` with --previous, \
-                 or set releases.operatorNamespace to \"\" with --settings",
-            ),
-            Cause::MissingCluster => Some("check the cluster's file too, or pass it with --previous"),
-            Cause::UnknownVersion => {
-                Some("pass releases.images with --settings, or the live cluster with --previous")
-            }
-            Cause::MayNeverHaveRun => Some("pass the live objects with --previous"),
-            _ => None,
-        }
-    }
-}
-
-pub struct Report<'a> {
-    /// How many objects were judged.
-    pub objects: usize,
-    pub findings: Vec<Finding<'a>>,
-    pub notes: Vec<&'a String>,
-    pub problems: Vec<&'a Problem>,
-}
-
-impl Report<'_> {
     pub fn print(&self, format: Format) -> io::Result<()> {
         to_stdout(|out| match format {
             Format::Text => text::write(self, out),
             Format::Json => json::write(self, out),
             Format::Github => github::write(self, out),
+            Format::Sarif => sarif::write(self, out),
         })?;
-        let nothing_found = (self.objects == 0 && format != Format::Text).then_some(NOTHING_FOUND);
-        let notes = self
-            .notes
-            .iter()
-            .map(|note| note.as_str())
-            .chain(nothing_found)
-            .map(|note| format!("note: {note}"));
-        let mut lines = notes.chain(self.problems.iter().map(|problem| format!("error: {problem}")));
+        let nothing_found =
+            (self.objects.total() == 0 && format != Format::Text).then(|| NOTHING_FOUND.to_owned());
+        let notes = self.gaps.notes.iter().cloned().chain(nothing_found);
+        let nothing_checked = (self.objects.total() == 0 && !self.gaps.not_checked.is_empty())
+            .then(|| format!("nothing could be checked; first, {}", self.gaps.not_checked[0]));
+        let errors = self.gaps.problems.iter().map(ToString::to_string).chain(nothing_checked);
+        let mut lines =
+            notes.map(|note| format!("note: {note}")).chain(errors.map(|error| format!("error: {error}")));
         unless_closed(lines.try_for_each(|line| writeln!(io::stderr(), "{}", printable(&line))))
     }
+
+    /// Those that are about a file.
+    fn placed_findings(&self) -> impl Iterator<Item = &Finding<'a>> {
+        self.findings.iter().filter(|finding| !finding.lacks_supported_versions())
+    }
+
+    /// One sentence for all the others, and whether it is a denial.
+    fn missing_supported_versions(&self) -> Option<(String, bool)> {
+        let first = self.findings.iter().find(|finding| finding.lacks_supported_versions())?;
+        let sentence = format!(
+            "[{}] was not checked against the operator's range; pass its ConfigMap supported-versions with --previous",
+            first.decision.rule
+        );
+        Some((sentence, first.decision.denies))
+    }
+
+    fn summary(&self) -> String {
+        let count = |severity| {
+            let is_counted =
+                |finding: &&Finding| finding.decision.denies || !finding.lacks_supported_versions();
+            self.findings.iter().filter(is_counted).filter(|finding| finding.severity() == severity).count()
+        };
+        let some = |parts: &[(usize, &str, &str)]| -> Vec<_> {
+            parts
+                .iter()
+                .filter(|part| part.0 > 0)
+                .map(|(count, noun, plural)| counted(*count, noun, plural))
+                .collect()
+        };
+        let mut parts = some(&[
+            (count(Severity::Deny), "denial", "s"),
+            (count(Severity::Warn), "warning", "s"),
+            (count(Severity::Unverified), "unverified", ""),
+            (count(Severity::Skipped), "skipped", ""),
+        ]);
+        let (total, Objects { new, updated, unchanged }) = (self.objects.total(), &self.objects);
+        if parts.is_empty() {
+            parts.push(if total == 0 { NOTHING_FOUND } else { "no findings" }.into());
+        }
+        let Gaps { problems, not_checked, .. } = &self.gaps;
+        parts.extend(some(&[(not_checked.len(), "not checked", ""), (problems.len(), "input error", "s")]));
+        let checked = format!("Checked {}", counted(total, "object", "s"));
+        let checked = match (total, self.compares, unchanged) {
+            (0, ..) => "Nothing checked".into(),
+            (_, false, _) => checked,
+            (_, true, 0) => format!("{checked} ({new} new, {updated} updated)"),
+            (_, true, _) => format!("{checked} ({new} new, {updated} updated, {unchanged} unchanged)"),
+        };
+        format!("{checked}: {}.", parts.join(", "))
+    }
+}
+
+fn counted(count: usize, noun: &str, plural: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { plural })
+}
+
+/// Standard input and a cluster are no files to point at.
+fn is_file(name: &str) -> bool {
+    ![crate::paths::STDIN_NAME, crate::live::NAME].contains(&name)
 }
 
 /// Colour is stripped unless standard output is a terminal.

@@ -4,47 +4,39 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use cluster_lifecycle_engine::review::Outcome;
+use cluster_lifecycle_engine::judge::Outcome;
 
-use super::{Finding, NOTHING_FOUND, Report, Severity, printable};
+use super::{Finding, Report, Severity, counted, printable};
+use crate::inputs::Problem;
 
 /// A file of JSON on one line is no use to quote.
 const LONGEST_QUOTED_LINE: usize = 400;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    for group in grouped(&report.findings) {
+    for group in grouped(report.placed_findings()) {
         write_group(&group, out)?;
     }
-    if report.objects == 0 {
-        return writeln!(out, "Nothing checked: {NOTHING_FOUND}.");
+    let (loud, bold) = (AnsiColor::Cyan.on_default().bold(), Style::new().bold());
+    for Problem { file, line, cause } in &report.gaps.not_checked {
+        writeln!(
+            out,
+            "{bold}{}{bold:#}: {loud}not checked{loud:#}\n  {}\n",
+            place(file, *line),
+            printable(cause)
+        )?;
     }
-    let count = |severity| report.findings.iter().filter(|finding| finding.severity() == severity).count();
-    let counts = [
-        (Severity::Deny, "denial", "s"),
-        (Severity::Warn, "warning", "s"),
-        (Severity::Unverified, "unverified", ""),
-        (Severity::Skipped, "skipped", ""),
-    ];
-    let mut parts: Vec<_> = counts
-        .into_iter()
-        .filter(|(severity, ..)| count(*severity) > 0)
-        .map(|(severity, noun, plural)| counted(count(severity), noun, plural))
-        .collect();
-    if parts.is_empty() {
-        parts.push("no findings".into());
+    if let Some((sentence, denies)) = report.missing_supported_versions() {
+        writeln!(out, "{}: {sentence}", if denies { "deny" } else { "note" })?;
     }
-    if !report.problems.is_empty() {
-        parts.push(counted(report.problems.len(), "input error", "s"));
-    }
-    writeln!(out, "Checked {}: {}.", counted(report.objects, "object", "s"), parts.join(", "))
+    writeln!(out, "{}", report.summary())
 }
 
-fn counted(count: usize, noun: &str, plural: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { plural })
+fn place(file: &str, line: Option<u32>) -> String {
+    printable(file) + &line.map(|line| format!(":{line}")).unwrap_or_default()
 }
 
 /// A reason for not checking is given once, unless each object has its own field to mend.
-fn grouped<'a>(findings: &'a [Finding]) -> Vec<Vec<&'a Finding<'a>>> {
+fn grouped<'a>(findings: impl Iterator<Item = &'a Finding<'a>>) -> Vec<Vec<&'a Finding<'a>>> {
     let (mut groups, mut positions) = (Vec::<Vec<_>>::new(), HashMap::new());
     for finding in findings {
         let only_within = match &finding.decision.outcome {
@@ -53,7 +45,7 @@ fn grouped<'a>(findings: &'a [Finding]) -> Vec<Vec<&'a Finding<'a>>> {
                 continue;
             }
             Outcome::Unverified(why) if !why.is_unreadable() => None,
-            _ => Some(std::ptr::from_ref(finding.placed)),
+            _ => Some(std::ptr::from_ref(finding.entry)),
         };
         let key = (finding.severity(), finding.decision.outcome.message(), only_within);
         let position = *positions.entry(key).or_insert(groups.len());
@@ -79,19 +71,19 @@ fn write_group(group: &[&Finding], out: &mut dyn Write) -> io::Result<()> {
             tags.push(tag);
         }
     }
-    let others = match group.chunk_by(|a, b| std::ptr::eq(a.placed, b.placed)).count() - 1 {
+    let others = match group.chunk_by(|a, b| std::ptr::eq(a.entry, b.entry)).count() - 1 {
         0 => String::new(),
         others => format!(", and {}", counted(others, "more object", "s")),
     };
-    let (source, line, severity) = (&first.placed.source, first.line, first.severity().name());
+    let (source, line, severity) = (&first.source, first.line, first.severity().name());
     writeln!(
         out,
-        "{bold}{}:{line}{bold:#}: {loud}{severity} {}{loud:#} {}{others}",
-        printable(&source.name),
+        "{bold}{}{bold:#}: {loud}{severity} {}{loud:#} {}{others}",
+        place(&source.name, line),
         tags.join(" "),
         first.object()
     )?;
-    if source.line(line).len() <= LONGEST_QUOTED_LINE {
+    if let Some(line) = line.filter(|line| source.line(*line).len() <= LONGEST_QUOTED_LINE) {
         writeln!(out, "  {dim}{line} |{dim:#} {}", printable(source.line(line)))?;
     }
     writeln!(out, "  {}", first.decision.outcome.line())?;

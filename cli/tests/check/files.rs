@@ -48,6 +48,22 @@ fn every_way_to_write_an_object_gives_the_same_verdict() {
         ("a.json", format!(r#"{{"apiVersion": "v1", "items": [{json}], "kind": "List"}}"#)),
         ("a.yaml", format!("kind: AWSMachineList\nitems:\n- {}", BAD_MACHINE.replace('\n', "\n  "))),
         ("a.yaml", format!("\u{feff}a: b\n\u{feff}---\n{BAD_MACHINE}")),
+        (
+            "a.json",
+            r#"{"apiVersion": "infrastructure.cluster.x-k8s.io/v1beta2", "kind": "AWSMachineList",
+                "items": [{"metadata": {"name": "web"}, "spec": {"hostID": "h-1"}}]}"#
+                .to_owned(),
+        ),
+        ("a.json", format!("[{{}}, {json}]")),
+        ("a.json", format!("{{\"kind\": \"Secret\"}} {json}\n{{}}")),
+        ("a.json", format!("{{\"broken\": ]\n{json}")),
+        ("a.json", format!(r#"{{"kind": "List", "items": [{{"kind": "List", "items": [{json}]}}]}}"#)),
+        (
+            "a.yaml",
+            format!("a: b\n---# comment\n{BAD_MACHINE}  args: [apply, -f, -]\n  note: \"x\"# comment\n"),
+        ),
+        ("a.yaml", format!("{BAD_MACHINE}  script: |\n    no line end")),
+        ("a.yaml", format!("data: {{a: 1, a: 2}}\n---\n- {{{{ a }}}}: b\n\tc\n---\n{BAD_MACHINE}---\n'")),
         (".hidden/a.yaml", BAD_MACHINE.to_owned()),
     ] {
         assert_eq!(Project::with(&[(name, &content)]).verdicts("."), DENIED, "{content}");
@@ -68,6 +84,9 @@ fn what_is_not_ours_is_passed_over() {
             "- hosts: all\n---\njust text\n---\nitems: 3\nkind: [a]\nbig: 123456789012345678901234567890\n",
         ),
         ("tsconfig.json", "{\n  // a: b: c\n  \"a\": [1,],\n}}"),
+        ("broken.yaml", "a: b\n c: ["),
+        ("role.yaml", "{kind: Role, apiGroups: [hypershift.openshift.io], verbs: [get], verbs: [list]}"),
+        ("binary.json", "\0\u{1}"),
         ("notes.txt", "{{{"),
         ("empty.yaml", ""),
     ]);
@@ -75,15 +94,14 @@ fn what_is_not_ours_is_passed_over() {
 }
 
 #[test]
-fn walks_pass_over_ignored_and_excluded_files_and_helm_templates() {
+fn walks_pass_over_ignored_and_excluded_files() {
+    let broken = &*format!("{BAD_MACHINE}[");
     let project = Project::with(&[
         ("fleet/a.yaml", BAD_MACHINE),
         (".gitignore", "build/\n"),
-        ("fleet/build/broken.yaml", "{"),
-        ("fleet/old/broken.yaml", "{"),
-        ("fleet/x/broken.patch.yaml", "{"),
-        ("fleet/chart/Chart.yaml", "name: chart"),
-        ("fleet/chart/templates/a.yaml", "{{- if .Values.a }}\na: b\n"),
+        ("fleet/build/broken.yaml", broken),
+        ("fleet/old/broken.yaml", broken),
+        ("fleet/x/broken.patch.yaml", broken),
     ]);
     for old in ["old", "fleet/old", "./fleet/old/", "old/**", "**/old/*.yaml"] {
         assert_eq!(
@@ -92,24 +110,27 @@ fn walks_pass_over_ignored_and_excluded_files_and_helm_templates() {
             "{old}"
         );
     }
-    assert!(
-        project
-            .check("fleet")
-            .stderr
-            .contains("note: passed over fleet/chart/templates, a Helm chart's templates")
-    );
     assert_eq!(project.check("fleet/build/broken.yaml").code, 2);
     assert_eq!(Project::with(&[("templates/a.yaml", BAD_MACHINE)]).verdicts("."), DENIED);
 }
 
 #[test]
 fn bad_input_exits_2_with_its_file_line_and_cause_after_the_other_findings() {
+    let ours = "apiVersion: hypershift.openshift.io/v1beta1\n";
     let bomb: String =
         (1..30).map(|level| format!("l{level}: &l{level} [*l{0}, *l{0}, *l{0}]\n", level - 1)).collect();
-    let big_text = format!("a: &a {}\nb: [{}]\n", "x".repeat(1 << 20), "*a, ".repeat(1000));
+    let big_text = format!("{ours}a: &a {}\nb: [{}]\n", "x".repeat(1 << 20), "*a, ".repeat(1000));
     let indented: String = (0..200).map(|depth| format!("{}a:\n", " ".repeat(depth))).collect();
     for (content, expected) in [
-        ("a: b\n c: [\n".to_owned(), "b.yaml:2: YAML does not parse: "),
+        (format!("a: b\n---\n{ours}a: b\n c: [\n"), "b.yaml:5: YAML does not parse: "),
+        (
+            r#"{"apiVersion": "hypershift.openshift.io/v1beta1",
+"kind": "#
+                .to_owned(),
+            "b.yaml:2: JSON does not parse: ",
+        ),
+        (cluster("4.18.5").replace("name: prod", ""), "b.yaml:1: this HostedCluster has no metadata.name"),
+        (cluster("4.18.5").replace("prod", "no"), "b.yaml:3: metadata.name is not text; quote it"),
         (format!("{{{{- if .Values.on }}}}\n{}", cluster("4.18.5")), "a template that was not rendered"),
         (
             cluster("4.18.5") + "  channel: {{ .Values.channel }}\n",
@@ -131,20 +152,20 @@ fn bad_input_exits_2_with_its_file_line_and_cause_after_the_other_findings() {
         (cluster("4.18.5").replace("prod", "2024"), "b.yaml:3: metadata.name is not text; quote it"),
         (
             cluster("4.18.5") + "---\n" + &cluster("4.18.6"),
-            "b.yaml:8: HostedCluster default/prod is defined twice in different ways, here and at b.yaml:1; with Kustomize",
+            "b.yaml:8: HostedCluster default/prod is defined twice in different ways, here and at b.yaml:1",
         ),
-        (format!("l0: &l0 x\n{bomb}"), "limit on alias expansion"),
+        (format!("{ours}l0: &l0 x\n{bomb}"), "limit on alias expansion"),
         (big_text, "limit on alias expansion"),
-        (indented, "nesting limit of 100 levels"),
-        ("[".repeat(100_000), "nesting limit of 100 levels"),
+        (format!("{ours}{indented}"), "nesting limit of 100 levels"),
+        (format!("{ours}a: {}", "[".repeat(100_000)), "nesting limit of 100 levels"),
         (
             String::from_utf8(utf16(BAD_MACHINE, u16::to_le_bytes)).unwrap(),
             "b.yaml: it holds NUL bytes; save it as UTF-8",
         ),
     ] {
         let run =
-            Project::with(&[("b.yaml", content.as_str()), ("c.yaml", BAD_MACHINE)]).check("--format json .");
-        assert!(run.code == 2 && run.stderr.contains(expected), "expected {expected:?}: {run:?}");
+            Project::with(&[("b.yaml", content.as_str()), ("c.yaml", BAD_MACHINE)]).json("b.yaml c.yaml");
+        run.assert_refused(expected);
         assert_eq!(run.fields(&["severity", "rule", "name"]), DENIED);
     }
 }
@@ -213,27 +234,47 @@ spec: {clusterName: shop, template: {spec: {infrastructureRef: {kind: ROSAMachin
 }
 
 #[test]
-fn settings_come_bare_or_from_the_deployed_policy() {
-    let deployed = include_str!("../../../deploy/aws.yaml")
-        .replace("settings: {}", "settings: {rules: {dedicated-host: warn}}");
-    let project = Project::with(&[
-        ("a.yaml", BAD_MACHINE),
-        ("deployed", &deployed),
-        ("bare", "rules: {dedicated-host: warn}"),
-        ("empty", ""),
-        ("off", "rules: {dedicated-host: off}"),
-        ("strict", "onUnverified: deny"),
-        ("cluster", &cluster("4.18.5")),
-    ]);
-    assert_eq!(project.verdicts("--settings deployed a.yaml"), ["warn dedicated-host web"]);
-    assert_eq!(project.verdicts("--settings bare a.yaml"), ["warn dedicated-host web"]);
-    assert_eq!(project.verdicts("--settings empty a.yaml"), DENIED);
-    assert_eq!(project.verdicts("--settings strict cluster"), ["unverified release-supported prod"]);
-    assert_eq!(project.verdicts("--strict cluster"), ["deny release-supported prod"]);
-    for (file, cause) in
-        [("off", "off: rules.dedicated-host takes"), ("cluster", "neither bare settings nor")]
-    {
-        let run = project.check(&format!("--settings {file} a.yaml"));
-        assert!(run.code == 2 && run.stderr.contains(cause), "{run:?}");
+fn a_waiver_with_an_empty_expiry_waives_nothing() {
+    let annotations =
+        "\n  annotations:\n    cluster-lifecycle-policy/skip: all\n    cluster-lifecycle-policy/skip-until:";
+    let project =
+        Project::with(&[("a.yaml", BAD_MACHINE.replace("name: web", &format!("name: web{annotations}")))]);
+    assert_eq!(project.verdicts("."), ["warn skip web", DENIED[0]]);
+}
+
+#[test]
+fn a_placeholder_is_a_name_like_any_other() {
+    let objects = (cluster("4.18.5") + "---\n" + &pool("4.19.2")).replace("prod", "CLUSTER_NAME");
+    assert!(
+        Project::with(&[("a.yaml", objects)]).denials(".").contains(&"pool-version-skew a.yaml:13".into())
+    );
+}
+
+#[test]
+fn a_group_that_is_nearly_ours_earns_a_note() {
+    for (group, is_near) in [
+        ("hypershift.openshift.com/", true),
+        ("hypershift.io/", true),
+        ("hypershfit.openshift.io/", true),
+        ("karpenter.sh/", false),
+        ("apps.openyurt.io/", false),
+    ] {
+        let run = Project::with(&[("a.yaml", pool("4.18.5").replace("hypershift.openshift.io/", group))])
+            .check(".");
+        assert_eq!(
+            (run.code, run.stderr.contains("note: a.yaml:1: passed over a NodePool")),
+            (0, is_near),
+            "{group}"
+        );
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn folders_that_link_to_each_other_are_walked_once() {
+    let project = Project::with(&[("7/a.yaml", BAD_MACHINE)]);
+    for (from, to) in (0..12).flat_map(|from| (0..12).map(move |to| (from, to))) {
+        project.link(&format!("{from}/to-{to}"), format!("../{to}"));
+    }
+    assert_eq!(project.denials(". 7"), ["dedicated-host 7/a.yaml:6"]);
 }

@@ -1,4 +1,4 @@
-//! The three formats.
+//! The formats.
 
 use std::process::Stdio;
 
@@ -18,11 +18,6 @@ fn fleet() -> Project {
 #[test]
 fn text() {
     expect![[r#"
-        a.yaml:6: unverified [release-supported] HostedCluster default/prod, and 1 more object
-          6 |     image: example.com/ocp:4.18.5
-          not checked: there is no ConfigMap supported-versions in namespace hypershift
-          hint: pass the output of `kubectl get configmap supported-versions -n hypershift -o yaml` with --previous, or set releases.operatorNamespace to "" with --settings
-
         a.yaml:13: warn [pool-matches-cluster] NodePool default/workers
           13 |     image: example.com/ocp:4.18.1
           spec.release.image: 4.18.1 is not the version of the pool's cluster, which is at 4.18.5; use 4.18.5
@@ -35,7 +30,8 @@ fn text() {
           13 |     cluster-lifecycle-policy/skip: all
           not checked: skipped by the annotation cluster-lifecycle-policy/skip
 
-        Checked 4 objects: 1 denial, 1 warning, 2 unverified, 1 skipped.
+        note: [release-supported] was not checked against the operator's range; pass its ConfigMap supported-versions with --previous
+        Checked 4 objects: 1 denial, 1 warning, 1 skipped.
     "#]].assert_eq(&fleet().check(".").stdout);
 }
 
@@ -43,8 +39,9 @@ fn text() {
 fn github() {
     expect![[r#"
         ::error file=b.yaml,line=6,title=dedicated-host::[dedicated-host] AWSMachine default/web: spec.hostID: the dedicated host h-0a1b2c3d4e5f60718 needs tenancy: host; set tenancy: host, or remove hostID
-        ::notice file=b.yaml,line=13,title=dedicated-host::[dedicated-host] AWSMachine default/db: not checked: skipped by the annotation cluster-lifecycle-policy/skip
         ::error file=absent.yaml,title=cannot be checked::…
+        ::notice file=b.yaml,line=13,title=dedicated-host::[dedicated-host] AWSMachine default/db: not checked: skipped by the annotation cluster-lifecycle-policy/skip
+        Checked 2 objects: 1 denial, 1 skipped, 1 input error.
     "#]].assert_eq(
         &fleet()
             .check("--format github b.yaml absent.yaml")
@@ -81,7 +78,8 @@ fn json() {
               "file": "b.yaml",
               "line": 13
             }
-          ]
+          ],
+          "notChecked": []
         }
     "#]].assert_eq(&fleet().check("--format json b.yaml").stdout);
 }
@@ -107,9 +105,9 @@ fn text_from_a_file_never_becomes_a_command() {
     let machine = BAD_MACHINE.replace("web", hostile).replace("h-0a1b2c3d4e5f60718", hostile);
     let project = Project::with(&[
         ("::error::a,b\n::x\x1b.yaml", machine.as_str()),
-        ("c.yaml", &format!("{hostile}: 1\n{hostile}: 2")),
+        ("c.yaml", &format!("{BAD_MACHINE}{hostile}: 1\n{hostile}: 2")),
     ]);
-    for (format, commands) in [("text", 0), ("json", 0), ("github", 2)] {
+    for (format, commands) in [("text", 0), ("json", 0), ("github", 2), ("sarif", 0)] {
         let run = project.check(&format!("--format {format} ."));
         let all = run.stdout.clone() + &run.stderr;
         assert_eq!(all.lines().filter(|line| line.trim_start().starts_with("::")).count(), commands, "{all}");
@@ -130,7 +128,7 @@ fn text_from_a_file_never_becomes_a_command() {
 #[test]
 fn a_closed_pipe_changes_no_verdict() {
     let project = fleet();
-    for format in ["text", "json", "github"] {
+    for format in ["text", "json", "github", "sarif"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let output = project
@@ -141,4 +139,50 @@ fn a_closed_pipe_changes_no_verdict() {
             .unwrap();
         assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
     }
+}
+
+#[test]
+fn github_gets_the_denials_first_and_the_totals() {
+    let project = Project::with(&[("z.yaml", BAD_MACHINE)]);
+    (0..12).for_each(|site| project.write(&format!("{site}.yaml"), cluster("${VERSION}")));
+    let run = project.check("--format github .");
+    assert!(run.stdout.starts_with("::error file=z.yaml,line=6,"), "{run:?}");
+    assert!(
+        run.stdout.contains("::notice title=totals::Checked 1 object: 1 denial, 12 not checked."),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn the_missing_config_map_is_said_once_and_of_no_file() {
+    for format in ["text", "github", "sarif"] {
+        let run = fleet().check(&format!("--format {format} a.yaml"));
+        let said: Vec<_> = run.stdout.lines().filter(|line| line.contains("[release-supported] ")).collect();
+        assert!(said.len() == 1 && !said[0].contains("a.yaml") && !said[0].starts_with("::"), "{run:?}");
+    }
+}
+
+#[test]
+fn sarif() {
+    let project = Project::with(&[("a b/#1.yaml", BAD_MACHINE), ("t.yaml", &cluster("${VERSION}"))]);
+    let log = project.check("--format sarif .").json();
+    let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
+    assert_eq!([&log["version"], &result["ruleId"], &result["level"]], ["2.1.0", "dedicated-host", "error"]);
+    assert_eq!(
+        result["locations"][0]["physicalLocation"],
+        serde_json::json!({"artifactLocation": {"uri": "a%20b/%231.yaml"}, "region": {"startLine": 6}})
+    );
+    assert!(
+        run["tool"]["driver"]["rules"].as_array().unwrap().iter().any(|rule| rule["id"] == "dedicated-host")
+    );
+    let gap = &run["invocations"][0]["toolExecutionNotifications"][0];
+    assert_eq!(gap["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "t.yaml");
+}
+
+#[test]
+fn the_summary_counts_new_and_updated_objects_apart() {
+    let project = fleet();
+    project.write("live.yaml", cluster("4.18.5") + "---\n" + &pool("4.18.0"));
+    let run = project.check("--previous live.yaml a.yaml b.yaml");
+    assert!(run.stdout.contains("Checked 4 objects (2 new, 1 updated, 1 unchanged): 1 denial"), "{run:?}");
 }

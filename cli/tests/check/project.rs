@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -35,6 +36,25 @@ pub fn pool(version: &str) -> String {
     cluster(version).replace("HostedCluster", "NodePool").replace("prod", "workers") + "  clusterName: prod\n"
 }
 
+pub fn pair(version: &str) -> String {
+    cluster(version) + "---\n" + &pool(version)
+}
+
+pub const CLEAN: [&str; 0] = [];
+
+/// Ends a test as skipped, where one of these programs is missing.
+macro_rules! needs {
+    ($($program:literal),+) => {
+        if let Err(missing) = testbed::programs::find([$($program),+]) {
+            use std::io::Write;
+            let test = std::thread::current().name().unwrap_or_default().to_owned();
+            // Written directly, since the test harness hides what eprintln! prints.
+            return writeln!(std::io::stderr(), "SKIPPED {test}: {missing}").unwrap();
+        }
+    };
+}
+pub(crate) use needs;
+
 pub struct Project(pub TempDir);
 
 #[derive(Debug)]
@@ -51,8 +71,40 @@ impl Project {
         project
     }
 
+    /// A repository with these files in its one commit, on `main`.
+    pub fn committed<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Self {
+        let project = Self::with(files);
+        project.git("init --quiet --initial-branch=main");
+        project.commit();
+        project
+    }
+
+    pub fn git(&self, arguments: &str) -> String {
+        let settings = "-c user.name=test -c user.email=test@example.com -c protocol.file.allow=always";
+        testbed::programs::run(&mut self.command("git", &format!("{settings} {arguments}"))).unwrap()
+    }
+
+    pub fn commit(&self) {
+        self.git("add --all --force");
+        self.git("commit --quiet --allow-empty --message=change");
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn remove(&self, name: &str) {
+        fs::remove_file(self.path(name)).unwrap();
+    }
+
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: impl AsRef<std::path::Path>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+    }
+
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        let path = self.0.path().join(name);
+        let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
     }
@@ -81,15 +133,23 @@ impl Project {
             .spawn()
             .unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        child.wait_with_output().unwrap().into()
+    }
+
+    pub fn json(&self, arguments: &str) -> Run {
+        self.check(&format!("--format json {arguments}"))
+    }
+
+    /// Each denial as `rule file:line`.
+    #[track_caller]
+    pub fn denials(&self, arguments: &str) -> Vec<String> {
+        self.json(arguments).denials()
     }
 
     /// Each finding as `severity rule name`.
     #[track_caller]
     pub fn verdicts(&self, arguments: &str) -> Vec<String> {
-        let run = self.check(&format!("--format json {arguments}"));
+        let run = self.json(arguments);
         let verdicts = run.fields(&["severity", "rule", "name"]);
         assert_eq!(
             run.code,
@@ -100,7 +160,40 @@ impl Project {
     }
 }
 
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
 impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn denials(&self) -> Vec<String> {
+        let findings = self.fields(&["severity", "rule", "file", "line"]);
+        let place = |denial: &str| denial.rsplit_once(' ').map(|(file, line)| format!("{file}:{line}"));
+        let denials: Vec<_> =
+            findings.iter().filter_map(|finding| place(finding.strip_prefix("deny ")?)).collect();
+        assert_eq!(self.code, i32::from(!denials.is_empty()), "{self:?}");
+        denials
+    }
+
+    /// Each as `file: reason`.
+    pub fn not_checked(&self) -> Vec<String> {
+        let line =
+            |gap: &Value| format!("{}: {}", gap["file"].as_str().unwrap(), gap["reason"].as_str().unwrap());
+        self.json()["notChecked"].as_array().unwrap().iter().map(line).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_refused(&self, cause: &str) {
+        assert!(self.code == 2 && self.stderr.contains(cause), "expected {cause:?}: {self:?}");
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
     }
