@@ -208,6 +208,14 @@ impl ApiServer {
         wait_at_most(PATIENCE_AT_START, "kube-apiserver is ready", || {
             Ok(kubectl.attempt(&["get", "--raw=/readyz"], &[])?.succeeded)
         })?;
+        // As Kubewarden's own chart does for its default policy server.
+        let role = "kubewarden-context-watcher";
+        kubectl
+            .run(&["create", "clusterrole", role, "--verb=create", "--resource=subjectaccessreviews"], &[])?;
+        kubectl.run(
+            &["create", "clusterrolebinding", role, "--clusterrole", role, "--user", POLICY_SERVER_ACCOUNT],
+            &[],
+        )?;
         Ok(Self {
             kubectl,
             admin_config,

@@ -13,7 +13,7 @@ use super::controller::Controller;
 use super::namespace::Namespace;
 use crate::crds;
 use crate::kubectl::Kubectl;
-use crate::servers::{ApiServer, POLICY_SERVER_ACCOUNT, Server, Workspace};
+use crate::servers::{ApiServer, Server, Workspace};
 
 pub struct Fleet {
     pub kubectl: Kubectl,
@@ -59,14 +59,6 @@ impl Fleet {
             kubectl.create_namespace(namespace)?;
         }
         kubectl.store(&[base("supported-versions")])?;
-        // As Kubewarden's own chart does for its default policy server.
-        let role = "kubewarden-context-watcher";
-        kubectl
-            .run(&["create", "clusterrole", role, "--verb=create", "--resource=subjectaccessreviews"], &[])?;
-        kubectl.run(
-            &["create", "clusterrolebinding", role, "--clusterrole", role, "--user", POLICY_SERVER_ACCOUNT],
-            &[],
-        )?;
 
         let chart = format!("oci://{host}/charts/cluster-lifecycle-policy");
         let controller = Controller::new(policy_server);

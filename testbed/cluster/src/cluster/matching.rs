@@ -8,7 +8,7 @@ use testbed::files::{files_in, read_documents};
 use testbed::objects::merge;
 
 use super::namespace::Namespace;
-use super::{Fleet, WAIVERS};
+use super::{FAILED_OPEN, Fleet, WAIVERS};
 
 /// By labels that include the webhook's name.
 const CALLS: &str = "apiserver_admission_webhook_request_total";
@@ -70,7 +70,9 @@ pub fn policy_server_stopped(fleet: &mut Fleet) -> Result<()> {
     fleet.controller.stop_policy_server();
     let (kubectl, namespace) = (fleet.kubectl.clone(), Namespace::create(fleet, "stopped")?);
     let machine = [namespace.bad_machine(json!({"metadata": {"finalizers": ["example.com/a"]}}))];
+    let before = kubectl.metric(FAILED_OPEN)?;
     kubectl.apply(&machine)?.passes()?;
+    ensure!(kubectl.metric(FAILED_OPEN)? != before, "the API server does not count what fails open");
 
     // Under Fail, whatever is sent to the stopped server is refused, and so is a condition that errors.
     // Without cluster-api.yaml, only Clusters on Nutanix are sent.

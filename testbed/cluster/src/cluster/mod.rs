@@ -22,6 +22,8 @@ const LISTED_USER: &str = "release-bot";
 const CLUSTER_API: &str = "system:serviceaccount:capi-system:capi-manager";
 const VELERO: &str = "system:serviceaccount:velero:velero";
 
+const FAILED_OPEN: &str = "apiserver_admission_webhook_fail_open_count";
+
 type Scenario = fn(&mut Fleet) -> Result<()>;
 type Step = (&'static str, Scenario);
 
@@ -89,10 +91,9 @@ pub fn test(crds: Option<&Path>) -> Result<()> {
 
 /// The policies fail open, so a write that hung would otherwise look like one that passed.
 fn run(scenario: Scenario, fleet: &mut Fleet) -> Result<()> {
-    let unjudged = |fleet: &Fleet| fleet.kubectl.metric("apiserver_admission_webhook_fail_open_count");
-    let before = unjudged(fleet)?;
+    let before = fleet.kubectl.metric(FAILED_OPEN)?;
     scenario(fleet)?;
-    let after = unjudged(fleet)?;
+    let after = fleet.kubectl.metric(FAILED_OPEN)?;
     ensure!(after == before || !fleet.controller.is_serving(), "writes went through unjudged: {after:#?}");
     Ok(())
 }
