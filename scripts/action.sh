@@ -7,8 +7,6 @@ project=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d "${RUNNER_TEMP:-/tmp}/cluster-lifecycle-check.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 
-# Enough history to find most merge bases, and for the checker to know a revert.
-DEPTH=100
 # GitHub drops a summary that is over 1 MiB.
 SUMMARY_BYTES=900000
 
@@ -57,24 +55,20 @@ install_checker() {
 }
 
 commit_of() { git rev-parse --quiet --verify --end-of-options "$1^{commit}"; }
-is_shallow() { [[ $(git rev-parse --is-shallow-repository) == true ]]; }
-meets_head() { git merge-base "$1" HEAD >/dev/null; }
 
-# Sets $base to the commit of $1 in this clone, or else of $2 in its origin, and fetches the history up to HEAD.
+# Sets $base to the commit of $1 in this clone, or else of $2 in its origin.
+# A shallow clone gets its whole history, without which the checker cannot tell a downgrade from a revert.
 fetch_base() {
-  local fetch=(git fetch --quiet --no-tags --no-recurse-submodules) remote=$2 head
-  local advice="check its name, and check out with fetch-depth: 0 or leave persist-credentials on"
+  local fetch=(git fetch --quiet --no-tags --no-recurse-submodules) head is_shallow
+  local advice="check out with fetch-depth: 0, or leave persist-credentials on"
   head=$(commit_of HEAD) || fail "$PWD is not a Git checkout; run actions/checkout first"
-  if base=$(commit_of "$1"); then
-    if meets_head "$base" || ! is_shallow; then return; fi
-    remote=$base
-  fi
-  if is_shallow; then fetch+=("--depth=$DEPTH"); fi
-  "${fetch[@]}" -- origin "$remote" "$head" || fail "cannot fetch the base $1; $advice"
-  base=$(commit_of FETCH_HEAD)
-  if ! meets_head "$base" && is_shallow; then
-    git fetch --quiet --no-tags --no-recurse-submodules --unshallow -- origin "$base" "$head" ||
-      fail "cannot fetch the history of $1; $advice"
+  is_shallow=$(git rev-parse --is-shallow-repository)
+  if $is_shallow; then fetch+=(--unshallow); fi
+  if ! base=$(commit_of "$1"); then
+    "${fetch[@]}" -- origin "$2" "$head" || fail "cannot fetch the base $1; if it exists, $advice"
+    base=$(commit_of FETCH_HEAD)
+  elif $is_shallow && ! "${fetch[@]}" -- origin "$base" "$head"; then
+    echo "::warning title=cluster-lifecycle-check::cannot fetch the history, so a downgrade may pass as a revert; $advice"
   fi
 }
 

@@ -16,11 +16,6 @@ struct PullRequest {
 
 impl PullRequest {
     fn to(version: &str) -> Self {
-        Self::after(0, version)
-    }
-
-    /// With this many other commits on main since the branch began.
-    fn after(commits: usize, version: &str) -> Self {
         let sandbox = Sandbox::new();
         publish(&sandbox, RELEASE);
         let commit = |name: &str, version| {
@@ -31,7 +26,6 @@ impl PullRequest {
         sandbox.git("origin", "checkout -b change");
         let head = commit("prod", version);
         sandbox.git("origin", "checkout main");
-        (0..commits).for_each(|_| drop(sandbox.git("origin", "commit --allow-empty --message=other")));
         let main = commit("stage", "4.20.1");
         sandbox.git("origin", "checkout -b merge");
         sandbox.git("origin", "merge --no-edit change");
@@ -79,13 +73,28 @@ fn a_good_change_passes() {
 #[test]
 fn a_checkout_of_the_branch_is_compared_with_where_it_began() {
     needs!("git", "curl", "sha256sum");
-    for commits in [0, 101] {
-        let request = PullRequest::after(commits, "4.20.1");
-        check_out(&request.sandbox, &request.head);
-        let job = run_action(&request.sandbox, &INTO_MAIN);
-        assert_denies_only_prod(&job);
-        assert!(job.summary.contains(&request.fork), "{job:#?}");
-    }
+    let request = PullRequest::to("4.20.1");
+    check_out(&request.sandbox, &request.head);
+    let job = run_action(&request.sandbox, &INTO_MAIN);
+    assert_denies_only_prod(&job);
+    assert!(job.summary.contains(&request.fork), "{job:#?}");
+}
+
+#[test]
+fn a_shallow_checkout_gets_the_history_that_shows_a_downgrade_to_be_no_revert() {
+    needs!("git", "curl", "sha256sum");
+    assert_denies_only_prod(&run_action(&PullRequest::to("4.16.5").checked_out(), &INTO_MAIN));
+}
+
+#[test]
+fn a_base_that_is_at_hand_serves_when_the_history_cannot_be_fetched() {
+    needs!("git", "curl", "sha256sum");
+    let sandbox = PullRequest::to("4.20.1").checked_out();
+    sandbox.git("work", "fetch --depth=2 origin merge");
+    sandbox.git("work", "remote remove origin");
+    let job = run_action(&sandbox, &[("inputs.base", "HEAD^")]);
+    assert_denies_only_prod(&job);
+    assert!(job.commands()[0].contains("cannot fetch the history"), "{job:#?}");
 }
 
 #[test]
