@@ -86,7 +86,7 @@ impl<'a> Search<'a> {
             _ => files.iter().any(spells),
         };
         let earlier = Tree::Earlier(&base.checkout).real(&question.earlier.source.location);
- files.extend(files_of(question.earlier, earlier));
+        files.extend(files_of(question.earlier, earlier));
         let (spelling, recent, spelling_it) = (is_spelt.then_some(spelling), Vec::new(), Vec::new());
         Self { question, files, spelling, is_found: false, is_cut_short: false, recent, spelling_it }
     }

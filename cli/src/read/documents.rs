@@ -3,7 +3,9 @@
 use std::cell::Cell;
 
 use rayon::prelude::*;
+use serde::Deserialize;
 use serde::de::DeserializeSeed;
+use serde_json::value::RawValue;
 
 use super::node::{Builder, Node, TOO_DEEP, TOO_LARGE, VALUE_BYTES};
 
@@ -15,6 +17,8 @@ const MAX_OPEN_BRACKETS: usize = 2_000;
 pub struct Document<'a> {
     pub text: &'a str,
     pub root: Result<Node<'a>, Broken>,
+    /// The `apiVersion` and `kind` of the JSON List that it is an item of.
+    pub list: (&'a str, &'a str),
 }
 
 pub struct Broken {
@@ -28,13 +32,39 @@ pub fn each<'a, T: Send>(text: &'a str, read: impl Fn(Document<'a>) -> T + Sync)
     let ends_separator = |rest: &str| matches!(rest.trim_start().chars().next(), None | Some('#'));
     let parts = split_before(text, "\n---", ends_separator);
     let spare = SPARE_BYTES / parts.len();
-    let documents = |part: &'a str| {
+    let read = |document: Document<'a>| (!matches!(document.root, Ok(Node::Null))).then(|| read(document));
+    let read_part = |part: &'a str| -> Vec<T> {
         let first_line = part.lines().next().filter(|_| part.starts_with("---"));
         let separator = first_line.filter(|line| ends_separator(&line[3..])).unwrap_or_default();
-        parse_part(&part[separator.len()..], spare)
+        let part = &part[separator.len()..];
+        let Some(List { api_version, kind, items }) = List::of(part) else {
+            return parse_part(part, spare).into_iter().filter_map(read).collect();
+        };
+        let item = |item: &'a RawValue| {
+            let root = json(item.get()).map(|mut roots| roots.pop().unwrap_or(Node::Null));
+            read(Document { text: item.get(), root, list: (api_version, kind) })
+        };
+        items.into_par_iter().filter_map(item).collect()
     };
-    let is_empty = |document: &Document| matches!(document.root, Ok(Node::Null));
-    parts.into_par_iter().flat_map_iter(documents).filter(|document| !is_empty(document)).map(&read).collect()
+    parts.into_par_iter().flat_map_iter(read_part).collect()
+}
+
+/// A JSON dump. Its items are parsed apart, on every core, and the whole is never held as one tree.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct List<'a> {
+    api_version: &'a str,
+    kind: &'a str,
+    #[serde(borrow)]
+    items: Vec<&'a RawValue>,
+}
+
+impl<'a> List<'a> {
+    fn of(text: &'a str) -> Option<Self> {
+        let list: Self =
+            serde_json::from_str(Some(text).filter(|text| text.trim_start().starts_with('{'))?).ok()?;
+        (list.kind.ends_with("List") && !list.items.is_empty()).then_some(list)
+    }
 }
 
 /// The documents that parse.
@@ -45,15 +75,17 @@ pub fn readable(text: &str) -> Vec<Node<'_>> {
 /// Cuts before each line that starts like `start`, which begins with a line end, if `accepts` the line's rest.
 fn split_before<'a>(text: &'a str, start: &str, accepts: impl Fn(&str) -> bool) -> Vec<&'a str> {
     let is_cut = |at: &usize| accepts(text[at + start.len()..].lines().next().unwrap_or_default());
-    let cuts = text.match_indices(start).map(|(at, _)| at).filter(is_cut).map(|at| at + 1);
+    let cuts = memchr::memmem::find_iter(text.as_bytes(), start).filter(is_cut).map(|at| at + 1);
     let bounds: Vec<_> = [0].into_iter().chain(cuts).chain([text.len()]).collect();
     bounds.windows(2).map(|bounds| &text[bounds[0]..bounds[1]]).collect()
 }
 
 fn parse_part(text: &str, spare: usize) -> Vec<Document<'_>> {
     let documents = |text, parsed: Result<Vec<_>, _>| match parsed {
-        Ok(roots) => roots.into_iter().map(|root| Document { text, root: Ok(root) }).collect(),
-        Err(broken) => vec![Document { text, root: Err(broken) }],
+        Ok(roots) => {
+            roots.into_iter().map(|root| Document { text, root: Ok(root), list: ("", "") }).collect()
+        }
+        Err(broken) => vec![Document { text, root: Err(broken), list: ("", "") }],
     };
     match parse(text, spare) {
         // In a stream of JSON, each object starts a line.

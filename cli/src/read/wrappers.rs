@@ -26,9 +26,10 @@ pub struct Contents<'n> {
 }
 
 impl<'n> Contents<'n> {
-    pub fn of(root: &'n Node<'n>) -> Self {
+    /// `list` is the `apiVersion` and `kind` of the list that it is in, if any.
+    pub fn of(root: &'n Node<'n>, list: (&'n str, &'n str)) -> Self {
         let mut contents = Self::default();
-        contents.add(root, ("", ""), &None);
+        contents.add(root, list, &None);
         contents
     }
 
@@ -52,7 +53,7 @@ impl<'n> Contents<'n> {
             return entries.iter().for_each(|entry| self.add(entry, of_list, wrapper));
         }
         let api_version = node.text_at("apiVersion").unwrap_or(of_list.0);
-        let kind = node.text_at("kind").unwrap_or(of_list.1);
+        let kind = node.text_at("kind").or(of_list.1.strip_suffix("List")).unwrap_or_default();
         let is_list = kind.ends_with("List") && node.member("spec").is_none();
         self.is_kubernetes |= is_list || !api_version.is_empty() && !kind.is_empty();
         let item = |wrapper| Item { node, api_version, kind, wrapper };
@@ -62,8 +63,9 @@ impl<'n> Contents<'n> {
         };
         match kind {
             _ if is_list || kind.is_empty() && !node.entries_at("items").is_empty() => {
-                let of_list = (api_version, kind.strip_suffix("List").unwrap_or_default());
-                node.entries_at("items").iter().for_each(|entry| self.add(entry, of_list, wrapper));
+                node.entries_at("items")
+                    .iter()
+                    .for_each(|entry| self.add(entry, (api_version, kind), wrapper));
             }
             "ManifestWork" | "ManifestWorkReplicaSet" if api_version.starts_with(WORK) => {
                 let (work, inside) = (node.at("spec.manifestWorkTemplate").or(node.at("spec")), inside());
