@@ -72,7 +72,10 @@ fn a_moved_file_is_an_update_and_a_copy_is_new() {
     project.write("b/c.yaml", pair("4.20.1"));
     assert_eq!(project.verdicts("--base HEAD ."), CLEAN);
     project.remove("a/c.yaml");
-    assert_eq!(project.denials("--base HEAD ."), ["upgrade-path a/copy.yaml:6", "stranded-pool a/copy.yaml:6"]);
+    assert_eq!(
+        project.denials("--base HEAD ."),
+        ["upgrade-path a/copy.yaml:6", "stranded-pool a/copy.yaml:6"]
+    );
 }
 
 #[test]

@@ -4,18 +4,34 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use testbed::cases::{self, tag_set};
-use testbed::objects::is_same_object;
+use testbed::objects::{is_same_object, merge};
 use testbed::wapc::policy;
 use testbed::world::World;
 
 use crate::project::Project;
 
-/// Offline, a downgrade from a version that no status confirms may be a revert.
-const REVERTS: [&str; 3] = [
-    "core/rosa-versions: with no status at all, the old spec is what runs",
-    "core/upgrade-path: without any status the old spec stands in for the running version",
-    "core/upgrade-path: with an empty status the old spec stands in too",
-];
+/// The checker takes a status with neither a version nor conditions for a stub, so the module gets none.
+fn without_stub(mut object: Value) -> Value {
+    let reports = |field| {
+        object["status"][field].to_string().contains(|it: char| it.is_ascii_digit() || it.is_uppercase())
+    };
+    if !["version", "controlPlaneVersion", "conditions"].into_iter().any(reports) {
+        object.as_object_mut().map(|members| members.remove("status"));
+    }
+    object
+}
+
+/// So that what the new object leaves out is removed, as in an UPDATE.
+fn as_applied(old: &Value) -> Value {
+    let annotations = json!({"kubectl.kubernetes.io/last-applied-configuration": old.to_string()});
+    merge(old.clone(), &json!({"metadata": {"annotations": annotations}}))
+}
+
+/// Offline, a move from a version that no status confirms may be a revert.
+fn is_softened(finding: &Value) -> bool {
+    finding["severity"] == "unverified"
+        && finding["message"].as_str().unwrap().contains("no status says whether")
+}
 
 fn list(objects: &[&Value]) -> String {
     json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string()
@@ -23,7 +39,7 @@ fn list(objects: &[&Value]) -> String {
 
 #[test]
 fn on_each_table_case_that_files_can_express() {
-    let mut compared = 0;
+    let (mut compared, mut differences) = (0, Vec::new());
     for case in cases::all().unwrap() {
         let Some(mut request) = case.request() else { continue };
         if request.get("subResource").is_some()
@@ -33,11 +49,16 @@ fn on_each_table_case_that_files_can_express() {
         }
         // Files have no requester, dry run, registry, outage or cache.
         (request["userInfo"], request["dryRun"]) = (json!({}), json!(false));
-        let (settings, world) = (case.settings(), World::of(case.world().cluster));
+        for object in ["object", "oldObject"] {
+            request.get_mut(object).into_iter().for_each(|object| *object = without_stub(object.take()));
+        }
+        let (settings, world) =
+            (case.settings(), World::of(case.world().cluster.into_iter().map(without_stub).collect()));
         let answer = policy().validate(&request, &settings, &world).unwrap().answer;
 
         let others = world.cluster.iter().filter(|other| !is_same_object(other, &request["object"]));
-        let previous: Vec<_> = others.chain(request.get("oldObject")).collect();
+        let old = request.get("oldObject").filter(|old| old.is_object()).map(as_applied);
+        let previous: Vec<_> = others.chain(&old).collect();
         let files = [
             ("new.json", request["object"].to_string()),
             ("live.json", list(&previous)),
@@ -46,24 +67,18 @@ fn on_each_table_case_that_files_can_express() {
         let strict =
             settings["onUnverified"].as_str().is_some_and(|action| action.eq_ignore_ascii_case("deny"));
         let flags = if strict { "--strict" } else { "" };
-        let verdicts = Project::with(&files)
-            .verdicts(&format!("--previous live.json --settings settings.json {flags} new.json"));
-        let denied: BTreeSet<_> = verdicts
-            .iter()
-            .filter_map(|verdict| verdict.strip_prefix("deny ")?.split(' ').next())
-            .map(str::to_owned)
-            .collect();
-
-        if REVERTS.contains(&case.name.as_str()) {
-            assert!(
-                denied.is_empty() && verdicts[0].starts_with("unverified upgrade-path"),
-                "{}: {verdicts:?}",
-                case.name
-            );
-        } else {
-            assert_eq!(denied, tag_set(answer.denial()), "{}", case.name);
+        let run = Project::with(&files)
+            .json(&format!("--previous live.json --settings settings.json {flags} new.json"));
+        let rules = |holds: fn(&Value) -> bool| -> BTreeSet<_> {
+            let findings = run.json()["findings"].as_array().unwrap().clone();
+            findings.iter().filter(|it| holds(it)).map(|it| it["rule"].as_str().unwrap().to_owned()).collect()
+        };
+        let (denied, by_module) = (rules(|finding| finding["severity"] == "deny"), tag_set(answer.denial()));
+        if run.code == 2 || &denied | &(&by_module & &rules(is_softened)) != by_module {
+            differences.push(format!("{}: the module denies {by_module:?}: {run:?}", case.name));
         }
         compared += 1;
     }
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
     assert!(compared > 600, "only {compared} cases were compared");
 }
