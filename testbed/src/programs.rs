@@ -21,6 +21,23 @@ pub fn exit_code(result: Result<()>) -> ExitCode {
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
+/// Builds the checker with this Cargo profile, and gives its path.
+pub fn built_checker(profile: &str) -> Result<PathBuf> {
+    let mut cargo = Command::new("cargo");
+    cargo.current_dir(in_project("")).args([
+        "build",
+        "--locked",
+        "--message-format=json",
+        "--profile",
+        profile,
+    ]);
+    let messages =
+        run(cargo.args(["--package", "cluster-lifecycle-check", "--bin", "cluster-lifecycle-check"]))?;
+    let executable =
+        |line| Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into());
+    messages.lines().find_map(executable).context("cargo built no checker")
+}
+
 pub fn make(target: &str) -> Command {
     let mut command = Command::new("make");
     // The flags of an outer make would name a job server that this one cannot reach.

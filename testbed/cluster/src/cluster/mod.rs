@@ -1,5 +1,6 @@
 //! `make cluster-test`: the chart and the manifests, from a registry to a real API server.
 
+mod checker;
 mod cluster_api;
 mod controller;
 mod fleet;
@@ -65,6 +66,7 @@ const UNDER_HELM: &[Step] = &[
     ("an upgrade to protect mode keeps the settings", helm::upgrade_to_protect),
     ("a namespace that the selector leaves out is not judged", helm::namespace_selector),
     ("a cluster that serves no MachinePool is guarded all the same", helm::without_machine_pools),
+    ("the checker reads the cluster, and says what is not served or is forbidden", checker::live),
     ("uninstalling leaves nothing", helm::uninstall),
 ];
 
