@@ -1,90 +1,255 @@
-//! How the offline checker's time and memory grow with a fleet.
+//! The checker's speed: its growth with a fleet, and its cost beside conftest and Kustomize.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use serde_json::{Value, json};
+use testbed::objects::{base, patched, without_status};
+use testbed::programs::{built_checker, find, run};
 
 use crate::{Targets, heading, quantile};
-use testbed::files::in_project;
-use testbed::objects::{base, patched};
-use testbed::programs::{find, run};
 
-const RUNS: usize = 5;
+const RUNS: usize = 7;
+const OVERLAYS: usize = 200;
 
-pub fn growth(targets: &mut Targets) -> Result<()> {
-    let mut build = Command::new("cargo");
-    build.current_dir(in_project("")).args([
-        "build",
-        "--locked",
-        "--release",
-        "--package=cluster-lifecycle-check",
-        "--message-format=json",
-    ]);
-    let messages = run(&mut build)?;
-    let executable =
-        |line| Some(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?.to_owned());
-    let checker = messages.lines().find_map(executable).unwrap_or_default();
+const TRIVIAL_RULE: &str = r#"package main
 
-    let folder = tempfile::tempdir()?;
-    let sizes = [1_000, 10_000];
-    let dumps = sizes.map(|clusters| folder.path().join(format!("{clusters}.yaml")));
-    sizes.iter().zip(&dumps).try_for_each(|(clusters, path)| write_dump(*clusters, path))?;
-    let mut seconds = [Vec::new(), Vec::new()];
-    for _ in 0..RUNS {
-        for ((clusters, dump), seconds) in sizes.iter().zip(&dumps).zip(&mut seconds) {
-            let start = Instant::now();
-            let report = run(Command::new(&checker).arg("--format=json").arg(dump))?;
-            seconds.push(start.elapsed().as_secs_f64());
-            ensure!(
-                serde_json::from_str::<Value>(&report)? == json!({"objects": clusters * 4, "findings": []}),
-                "the checker said {report}"
-            );
-        }
+deny contains "no name" if {
+	some item in object.get(input, "items", [input])
+	not item.metadata.name
+}
+"#;
+
+pub fn all(targets: &mut Targets) -> Result<()> {
+    let checker = Checker(built_checker("release")?);
+    growth(&checker, targets)?;
+    match find(["conftest"]) {
+        Ok([conftest]) => beside_conftest(&checker, &conftest, targets)?,
+        Err(missing) => println!("\nSKIPPED the checker beside conftest: {missing}"),
     }
-    let seconds = seconds.map(|runs| quantile(&runs, 0.5));
-    let memory = dumps.each_ref().map(|dump| peak_kib(&checker, dump));
-
-    heading("The checker", &["Clusters, with three pools each", "File", "Time", "Memory"]);
-    for index in 0..sizes.len() {
-        let memory =
-            memory[index].map_or("SKIPPED: needs GNU time".into(), |kib| format!("{} MiB", kib >> 10));
-        println!(
-            "| {} | {} MiB | {:.2} s | {memory} |",
-            sizes[index],
-            dumps[index].metadata()?.len() >> 20,
-            seconds[index]
-        );
+    match find(["kustomize", "git"]) {
+        Ok([kustomize, git]) => beside_kustomize(&checker, &kustomize, &git, targets)?,
+        Err(missing) => println!("\nSKIPPED the checker beside Kustomize: {missing}"),
     }
-    targets.check(
-        seconds[1] <= 12.0 * seconds[0],
-        "the checker: 10,000 clusters in at most 12 times the time of 1,000",
-    );
-    targets.check(
-        memory[0].zip(memory[1]).is_none_or(|(small, large)| large <= 12 * small),
-        "the checker: at most 12 times the memory",
-    );
     Ok(())
 }
 
-/// As `kubectl get -o yaml` writes it: one List.
-fn write_dump(clusters: usize, path: &Path) -> Result<()> {
-    let mut items = vec![base("supported-versions")];
-    for cluster in (0..clusters).map(|index| format!("cluster-{index}")) {
-        items.push(patched("hostedcluster", json!({"metadata": {"name": cluster}})));
-        let pool = |index| json!({"metadata": {"name": format!("{cluster}-{index}")}, "spec": {"clusterName": cluster}});
-        items.extend((0..3).map(|index| patched("nodepool", pool(index))));
+type Layout = fn(usize, &Path) -> Result<()>;
+
+fn growth(checker: &Checker, targets: &mut Targets) -> Result<()> {
+    heading(
+        "The checker's growth",
+        &["Clusters, with three pools each", "1,000", "10,000", "Time", "Memory"],
+    );
+    let layouts: [(&str, Layout); 3] = [
+        ("One YAML List", |clusters, folder| {
+            write(&folder.join("all.yaml"), yaml(&[dump(clusters, cluster)])?)
+        }),
+        ("One JSON List, where all share an infraID and a node port", |clusters, folder| {
+            write(&folder.join("all.json"), serde_json::to_string_pretty(&dump(clusters, colliding))?)
+        }),
+        ("A folder for each, and all of one name", |clusters, folder| {
+            files(clusters, folder, |_| cluster(0))
+        }),
+    ];
+    for (title, lay_out) in layouts {
+        let (folder, sizes) = (tempfile::tempdir()?, [1_000, 10_000]);
+        let path = |clusters: usize| folder.path().join(clusters.to_string());
+        for clusters in sizes {
+            lay_out(clusters, &path(clusters))?;
+            checker.ensure_it_judges(&path(clusters), 4 * clusters)?;
+        }
+        let [small, large] = median_costs(sizes.map(|clusters| vec![checker.on(&path(clusters))]))?;
+        let memory = peak_mib(&checker.on(&path(sizes[0]))).zip(peak_mib(&checker.on(&path(sizes[1]))));
+        let (time, space) = (large.seconds / small.seconds, memory.map(|(small, large)| large / small));
+        let cell = |cost: Cost, mib: Option<f64>| {
+            format!("{:.2} s{}", cost.seconds, mib.map(|mib| format!(", {mib:.0} MiB")).unwrap_or_default())
+        };
+        println!(
+            "| {title} | {} | {} | {time:.1} times | {} |",
+            cell(small, memory.map(|it| it.0)),
+            cell(large, memory.map(|it| it.1)),
+            space.map_or("SKIPPED: needs GNU time".into(), |space| format!("{space:.1} times")),
+        );
+        let holds = time <= 12.0 && space.is_none_or(|space| space <= 12.0);
+        targets.check(holds, format!("the checker: 10,000 clusters at most 12 times 1,000 ({title})"));
     }
-    Ok(std::fs::write(
-        path,
-        serde_saphyr::to_string(&json!({"apiVersion": "v1", "kind": "List", "items": items}))?,
-    )?)
+    Ok(())
 }
 
-fn peak_kib(checker: &str, dump: &Path) -> Option<u64> {
+fn beside_conftest(checker: &Checker, conftest: &Path, targets: &mut Targets) -> Result<()> {
+    heading(
+        "The checker beside conftest",
+        &["1,000 clusters", "Checker's CPU", "conftest's CPU", "Ratio", "Cores in use"],
+    );
+    let folder = tempfile::tempdir()?;
+    let path = |name| folder.path().join(name);
+    write(&path("policy/trivial.rego"), TRIVIAL_RULE)?;
+    files(1_000, &path("files"), cluster)?;
+    write(&path("dump.json"), serde_json::to_string_pretty(&dump(1_000, cluster))?)?;
+    for (title, input) in [("A YAML file for each", path("files")), ("One JSON dump", path("dump.json"))] {
+        checker.ensure_it_judges(&input, 4_000)?;
+        let mut peer = Command::new(conftest);
+        peer.args(["test", "--policy"]).arg(path("policy")).arg(&input);
+        let [ours, theirs] = median_costs([vec![checker.on(&input)], vec![peer]])?;
+        let (ratio, cores) = (theirs.cpu / ours.cpu, ours.cpu / ours.seconds);
+        println!("| {title} | {:.2} s | {:.2} s | {ratio:.1} | {cores:.1} |", ours.cpu, theirs.cpu);
+        targets.check(ratio >= 6.0, format!("the checker: a sixth of conftest's CPU ({title})"));
+    }
+    Ok(())
+}
+
+fn beside_kustomize(checker: &Checker, kustomize: &Path, git: &Path, targets: &mut Targets) -> Result<()> {
+    heading(
+        "The checker beside Kustomize",
+        &[&format!("{OVERLAYS} overlays"), "Time", "CPU", "Of Kustomize's CPU"],
+    );
+    let folder = tempfile::tempdir()?;
+    let overlay = |index| folder.path().join(format!("overlays/{index}"));
+    let patch = |index, replicas: usize| {
+        let operations = json!([{"op": "replace", "path": "/spec/replicas", "value": replicas}]);
+        write(&overlay(index).join("patch.yaml"), operations.to_string())
+    };
+    write(&folder.path().join("base/kustomization.yaml"), "resources: [cluster.yaml]")?;
+    write(&folder.path().join("base/cluster.yaml"), yaml(&cluster(0).map(without_status))?)?;
+    for index in 0..OVERLAYS {
+        let keys = "resources: [../../base]\npatches: [{path: patch.yaml, target: {kind: NodePool}}]";
+        write(&overlay(index).join("kustomization.yaml"), format!("namespace: site-{index}\n{keys}"))?;
+        patch(index, 2)?;
+    }
+    for step in
+        ["init --quiet", "add --all", "-c user.name=a -c user.email=a@example.com commit --quiet --message=a"]
+    {
+        run(Command::new(git).current_dir(folder.path()).args(step.split(' ')))?;
+    }
+    patch(0, 3)?;
+    checker.ensure_it_judges(folder.path(), 4 * OVERLAYS)?;
+
+    let build = |index| {
+        let mut build = Command::new(kustomize);
+        build.arg("build").arg(overlay(index));
+        build
+    };
+    let mut with_base = checker.on(folder.path());
+    with_base.arg("--base=HEAD");
+    let costs =
+        median_costs([(0..OVERLAYS).map(build).collect(), vec![checker.on(folder.path())], vec![with_base]])?;
+    let titles =
+        ["`kustomize build`, one after another", "The checker", "With `--base`, where one has changed"];
+    for (title, Cost { seconds, cpu }) in titles.into_iter().zip(costs) {
+        println!("| {title} | {seconds:.1} s | {cpu:.1} s | {:.2} |", cpu / costs[0].cpu);
+        targets.check(
+            cpu <= 1.25 * costs[0].cpu,
+            format!("overlays: at most 1.25 of Kustomize's CPU ({title})"),
+        );
+    }
+    Ok(())
+}
+
+struct Checker(PathBuf);
+
+impl Checker {
+    fn on(&self, path: &Path) -> Command {
+        let mut command = Command::new(&self.0);
+        command.arg("--format=json").arg(path);
+        command
+    }
+
+    fn ensure_it_judges(&self, path: &Path, objects: usize) -> Result<()> {
+        let report: Value = serde_json::from_str(&run(&mut self.on(path))?)?;
+        ensure!(
+            report["objects"] == objects && report["notChecked"] == json!([]),
+            "the checker said {report}"
+        );
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Cost {
+    seconds: f64,
+    /// With that of the programs that it ran.
+    cpu: f64,
+}
+
+/// The jobs take turns, so that a busy moment falls on all alike.
+fn median_costs<const N: usize>(mut jobs: [Vec<Command>; N]) -> Result<[Cost; N]> {
+    let cpu_so_far = || {
+        let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
+        anyhow::Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
+    };
+    let mut samples = [(); N].map(|()| (Vec::new(), Vec::new()));
+    for _ in 0..RUNS {
+        for (commands, (seconds, cpu)) in jobs.iter_mut().zip(&mut samples) {
+            let (start, before) = (Instant::now(), cpu_so_far()?);
+            commands.iter_mut().try_for_each(|command| run(command).map(drop))?;
+            seconds.push(start.elapsed().as_secs_f64());
+            cpu.push(cpu_so_far()? - before);
+        }
+    }
+    Ok(samples.map(|(seconds, cpu)| Cost { seconds: quantile(&seconds, 0.5), cpu: quantile(&cpu, 0.5) }))
+}
+
+fn peak_mib(command: &Command) -> Option<f64> {
     let [time] = find(["time"]).ok()?;
-    let output = Command::new(time).args(["--format=%M", checker]).arg(dump).output().ok()?;
-    String::from_utf8_lossy(&output.stderr).trim().parse().ok()
+    let output = Command::new(time)
+        .arg("--format=%M")
+        .arg(command.get_program())
+        .args(command.get_args())
+        .output()
+        .ok()?;
+    Some(String::from_utf8_lossy(&output.stderr).trim().parse::<f64>().ok()? / 1024.0)
+}
+
+/// A cluster and its three pools.
+type Site = [Value; 4];
+
+fn cluster(index: usize) -> Site {
+    let name = format!("cluster-{index}");
+    let pool = |pool| {
+        patched(
+            "nodepool",
+            json!({"metadata": {"name": format!("{name}-{pool}")}, "spec": {"clusterName": name}}),
+        )
+    };
+    [
+        patched("hostedcluster", json!({"metadata": {"name": name}, "spec": {"infraID": name}})),
+        pool(0),
+        pool(1),
+        pool(2),
+    ]
+}
+
+fn colliding(index: usize) -> Site {
+    let mut site = cluster(index);
+    site[0]["spec"]["infraID"] = "shared".into();
+    site[0]["spec"]["services"][0]["servicePublishingStrategy"] =
+        json!({"type": "NodePort", "nodePort": {"address": "192.0.2.1", "port": 30443}});
+    site
+}
+
+/// As `kubectl get` writes it: one List.
+fn dump(clusters: usize, site: fn(usize) -> Site) -> Value {
+    let items: Vec<_> = (0..clusters).flat_map(site).chain([base("supported-versions")]).collect();
+    json!({"apiVersion": "v1", "kind": "List", "items": items})
+}
+
+fn files(clusters: usize, folder: &Path, site: fn(usize) -> Site) -> Result<()> {
+    write(&folder.join("supported-versions.yaml"), yaml(&[base("supported-versions")])?)?;
+    (0..clusters)
+        .try_for_each(|index| write(&folder.join(format!("{index}/cluster.yaml")), yaml(&site(index))?))
+}
+
+fn yaml(documents: &[Value]) -> Result<String> {
+    documents.iter().map(|document| Ok(format!("---\n{}", serde_saphyr::to_string(document)?))).collect()
+}
+
+fn write(path: &Path, text: impl AsRef<[u8]>) -> Result<()> {
+    fs::create_dir_all(path.parent().context("a file has a folder")?)?;
+    Ok(fs::write(path, text)?)
 }

@@ -54,7 +54,7 @@ impl Part {
                 fleet::node_pools(targets)?;
                 fuel::worst_inputs(targets)
             }
-            Self::Checker => checker::growth(targets),
+            Self::Checker => checker::all(targets),
             Self::Latency => latency::through_policy_server(targets),
         }
     }
