@@ -2,12 +2,10 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
-use cluster_lifecycle_engine::model::{Object, Settings};
-use serde_json::Value;
+use cluster_lifecycle_engine::model::Settings;
 
 use crate::git::base::{Base, Moves, without_status};
 use crate::judge::world::World;
@@ -77,29 +75,6 @@ impl Gaps {
     }
 }
 
-/// Every object that the arguments lead to, as the cluster would hold it.
-pub struct Fleet {
-    pub settings: Settings,
-    pub objects: Vec<Stored>,
-    pub gaps: Gaps,
-}
-
-pub struct Stored {
-    /// With its namespace, the CRD's defaults, its cluster-name label and any live status.
-    pub object: Arc<dyn Object>,
-    /// The API version without its group.
-    pub version: String,
-    pub file: String,
-    json: String,
-}
-
-impl Stored {
-    /// Its whole manifest, for fields that no rule reads. The namespace and the status are those of `object`.
-    pub fn json(&self) -> Value {
-        serde_json::from_str(&self.json).unwrap_or_default()
-    }
-}
-
 /// The manifests of each source, before they are matched.
 pub(crate) struct Read {
     pub settings: Settings,
@@ -117,19 +92,6 @@ pub(crate) struct Read {
 }
 
 impl Inputs {
-    pub fn fleet(&self) -> Result<Fleet> {
-        let (read, mut gaps) = self.read(None)?;
-        let world = World::new(&read);
-        gaps.add(&world);
-        let objects = world.entries.iter().map(|entry| Stored {
-            object: entry.object.clone(),
-            version: entry.manifest.version.clone(),
-            file: entry.manifest.source.name.clone(),
-            json: entry.json().to_string(),
-        });
-        Ok(Fleet { objects: objects.collect(), settings: read.settings.clone(), gaps })
-    }
-
     pub fn read_settings(&self) -> Result<Settings> {
         Ok(self.settings.as_deref().map(settings::read).transpose()?.unwrap_or_default())
     }

@@ -124,6 +124,11 @@ impl Kustomization {
                 let source = Source::new(String::new(), &real, Origin::File, bytes);
                 self.mentions_ours |= mentions_our_groups(&source.text)
                     || *role == Role::Resource && may_be_looked_up(&source.text);
+                if *role == Role::Resource && source.is_lfs_pointer() {
+                    let fault =
+                        format!("{} is a Git LFS pointer; fetch the file with git lfs pull", name_at(&real));
+                    (self.fault, self.mentions_ours) = (Some(fault), true);
+                }
                 if *role == Role::Plugin {
                     of_plugins.extend(references_of_plugins(&source.text));
                 }

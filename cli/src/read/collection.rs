@@ -111,7 +111,7 @@ impl Reading<'_> {
     /// For a file that is not the text it stands for.
     fn stand_in(self) -> Option<Collection> {
         let text = &self.source.text;
-        if text.starts_with("version https://git-lfs.github.com/spec/") {
+        if self.source.is_lfs_pointer() {
             Some(self.unready(None, "it is a Git LFS pointer; fetch the file with git lfs pull".into()))
         } else if text.starts_with("\0GITCRYPT\0") {
             Some(self.unready(None, "it is encrypted; run git-crypt unlock".into()))
@@ -129,9 +129,12 @@ impl Reading<'_> {
     fn document(self, Document { text, root, list }: Document) -> Collection {
         let start = self.source.offset_of(text).unwrap_or_default();
         let is_listed_as_ours = mentions_our_groups(list.0);
-        let broken = |offset, cause: String| match placeholder_in(text) {
+        let broken = |offset: usize, cause: String| match placeholder_that_breaks(
+            text,
+            offset.saturating_sub(start),
+        ) {
             _ if !is_listed_as_ours && !kinds::may_be_looked_up(text) => Collection::default(),
-            Some(sign) if is_templated(text) => self.template(offset, sign),
+            Some(sign) => self.template(offset, sign),
             _ => self.wrong(Some(offset), cause),
         };
         let collection = match &root {
@@ -148,6 +151,9 @@ impl Reading<'_> {
     }
 
     fn contents(self, contents: Contents, start: usize, mentions_ours: bool) -> Collection {
+        if contents.lacks_kind && mentions_ours {
+            return self.wrong(Some(start), "this list has no kind; has it been cut short?");
+        }
         let start_of =
             |item: &Item| item.node.start().and_then(|text| self.source.offset_of(text)).unwrap_or(start);
         let items = contents
@@ -289,12 +295,18 @@ fn may_hold_ours(root: &Node) -> bool {
     root.find(&|node| node.members().iter().any(is_ours).then_some(())).is_some()
 }
 
-/// Whether a placeholder may be why a text does not parse. One within quotes or a comment cannot be.
-fn is_templated(text: &str) -> bool {
-    text.lines().any(|line| {
-        let before = placeholder_in(line).and_then(|sign| line.split(sign).next());
-        before.is_some_and(|before| !before.contains(['"', '\'', '#']))
-    })
+/// The placeholder that keeps a text from parsing. A manifest may also hold some for a later tool, in quotes.
+fn placeholder_that_breaks(text: &str, offset: usize) -> Option<&'static str> {
+    let start = text.as_bytes()[..offset.min(text.len())]
+        .iter()
+        .rposition(|byte| *byte == b'\n')
+        .map_or(0, |end| end + 1);
+    let is_bare = |line: &str| {
+        let sign = placeholder_in(line)?;
+        let before = line.split(sign).next()?;
+        (before.trim().is_empty() || sign != "${" && !before.contains(['"', '\'', '#'])).then_some(sign)
+    };
+    text[start..].lines().next().and_then(placeholder_in).or_else(|| text.lines().find_map(is_bare))
 }
 
 /// The map that `{{ … }}` was read as, by some text near it.

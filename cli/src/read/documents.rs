@@ -1,6 +1,7 @@
 //! The documents in a text, told apart and parsed as kubectl does.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -133,13 +134,37 @@ fn yaml(text: &str, spare: usize) -> Result<Vec<Node<'_>>, Broken> {
     if let Some(offset) = too_deep {
         return Err(Broken { offset, cause: TOO_DEEP.into() });
     }
-    let broken = |error: yaml_serde::Error| Broken {
-        offset: error.location().map_or(0, |location| location.index().min(text.len().saturating_sub(1))),
-        cause: cause("YAML", &error.to_string()),
+    if let Some((offset, name)) = reused_anchor(text) {
+        let cause = format!("the anchor &{name} is defined twice in one document; give each its own name");
+        return Err(Broken { offset, cause });
+    }
+    let broken = |error: yaml_serde::Error| {
+        let offset =
+            error.location().map_or(0, |location| location.index().min(text.len().saturating_sub(1)));
+        let advice =
+            if text.as_bytes().get(offset) == Some(&b'\t') { "; indent with spaces, not tabs" } else { "" };
+        Broken { offset, cause: cause("YAML", &error.to_string()) + advice }
     };
     let budget = Cell::new(spare + (text.len() + 1) * (VALUE_BYTES + 1));
     let root = |document| Builder::new(text, &budget).deserialize(document).map_err(broken);
     yaml_serde::Deserializer::from_str(text).map(root).collect()
+}
+
+/// Once an anchor is defined again, yaml_serde gives its aliases the value of the next anchor, in silence.
+fn reused_anchor(text: &str) -> Option<(usize, &str)> {
+    let marked = |mark: u8| {
+        memchr::memchr_iter(mark, text.as_bytes()).filter_map(|at| {
+            let name = text[at + 1..]
+                .split(|next: char| !next.is_ascii_alphanumeric() && !"-_".contains(next))
+                .next()?;
+            let starts_a_node = text[..at].trim_end_matches(' ').ends_with([':', '-', ',', '[', '{', '\n']);
+            (starts_a_node && !name.is_empty()).then_some((at, name))
+        })
+    };
+    let mut anchors: Vec<_> = marked(b'&').collect();
+    anchors.pop()?;
+    let (aliased, mut seen): (HashSet<_>, _) = (marked(b'*').map(|(_, name)| name).collect(), HashSet::new());
+    anchors.into_iter().find(|(_, name)| aliased.contains(name) && !seen.insert(*name))
 }
 
 /// The parsers' line numbers start at the document, not at the file, so they are left out.

@@ -64,6 +64,10 @@ impl Source {
         Ok(Self::new(name, location, Origin::File, bytes))
     }
 
+    pub fn is_lfs_pointer(&self) -> bool {
+        self.text.starts_with("version https://git-lfs.github.com/spec/")
+    }
+
     /// Where a slice of the text starts. The parsers borrow each key and most values, so that is their place.
     pub fn offset_of(&self, slice: &str) -> Option<usize> {
         offset_in(&self.text, slice)

@@ -23,6 +23,8 @@ pub struct Contents<'n> {
     pub raw_templates: Vec<(Item<'n>, &'n str)>,
     /// An empty List is a Kubernetes document too.
     pub is_kubernetes: bool,
+    /// kubectl writes a List's kind after its items.
+    pub lacks_kind: bool,
 }
 
 impl<'n> Contents<'n> {
@@ -62,6 +64,7 @@ impl<'n> Contents<'n> {
             wrapper.clone().or_else(|| Some(Arc::new([text("metadata.namespace"), text("metadata.name")])))
         };
         match kind {
+            "" if api_version == "v1" && node.member("items").is_some() => self.lacks_kind = true,
             _ if is_list || kind.is_empty() && !node.entries_at("items").is_empty() => {
                 node.entries_at("items")
                     .iter()

@@ -33,6 +33,8 @@ fn a_dump_that_failed_exits_2_and_an_empty_list_is_fine() {
             .check(CHECK)
             .assert_refused("live.yaml: --previous holds no Kubernetes document");
     }
+    let cut_short = format!("apiVersion: v1\nitems:\n- {}", cluster("4.18.5").replace('\n', "\n  "));
+    change(&cut_short, &pair("4.18.5")).check(CHECK).assert_refused("has it been cut short?");
     for empty in ["apiVersion: v1\nitems: []\nkind: List\n", r#"{"apiVersion": "v1", "kind": "Secret"}"#] {
         assert_eq!(change(empty, &pair("4.18.5")).verdicts(CHECK), CLEAN);
     }

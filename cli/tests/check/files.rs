@@ -130,6 +130,8 @@ fn bad_input_exits_2_with_its_file_line_and_cause_after_the_other_findings() {
             "b.yaml:2: JSON does not parse: ",
         ),
         (cluster("4.18.5").replace("name: prod", ""), "b.yaml:1: this HostedCluster has no metadata.name"),
+        (BAD_MACHINE.replace("  name", "\tname"), "indent with spaces, not tabs"),
+        (format!("{ours}a: [&a 1, *a]\nb: [&a 2, *a]\nc: &c 3"), "b.yaml:3: the anchor &a is defined twice"),
         (cluster("4.18.5").replace("prod", "no"), "b.yaml:3: metadata.name is not text; quote it"),
         (format!("{{{{- if .Values.on }}}}\n{}", cluster("4.18.5")), "a template that was not rendered"),
         (

@@ -23,6 +23,11 @@ fn what_a_walk_cannot_read_is_listed_with_the_way_to_check_it() {
             "t.yaml: this is a template that was not rendered (${ in spec.release.image)",
         ),
         ("t.yaml", format!("{{% if on %}}\n{}", cluster("4.18.5")), "t.yaml: this is a template"),
+        (
+            "t.yaml",
+            cluster("4.18.5") + "  channel: \"{{ include \"channel\" . }}\"",
+            "t.yaml: this is a template",
+        ),
         ("t.yaml.j2", cluster("{{ version }}"), "t.yaml.j2: this is a template; check it with --render"),
         (
             "chart/templates/deep/_c.tpl",
@@ -63,6 +68,19 @@ fn charts_and_templates_of_other_things_are_not_listed() {
     ]);
     let run = project.json("--strict .");
     assert!(run.code == 0 && run.not_checked().is_empty(), "{run:?}");
+}
+
+#[test]
+fn a_pointer_is_said_also_where_a_root_includes_it() {
+    let project = Project::with(&[("kustomization.yaml", "resources: [a.yaml]"), ("a.yaml", LFS)]);
+    project.check(".").assert_refused("a.yaml is a Git LFS pointer");
+}
+
+#[test]
+fn a_broken_manifest_is_no_template_for_what_it_holds_in_quotes() {
+    let content = good_machine() + "  name: '{{ ds.meta_data.hostname }}'\n  script: echo ${HOME}\n\ta: b\n";
+    let project = Project::with(&[("a.yaml", good_machine()), ("b.yaml", content)]);
+    project.check(".").assert_refused("b.yaml:10: YAML does not parse");
 }
 
 #[test]
