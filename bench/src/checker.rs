@@ -14,7 +14,7 @@ use testbed::programs::{built_checker, find, run};
 
 use crate::{Targets, heading, quantile};
 
-const RUNS: usize = 7;
+const RUNS: usize = 5;
 const OVERLAYS: usize = 200;
 
 const TRIVIAL_RULE: &str = r#"package main

@@ -62,7 +62,7 @@ fn objects_in(Document { text, root, .. }: Document, source: &Source) -> Result<
             source.problem(source.offset_of(key), format!("duplicate key \"{key}\"; keep one of them"))
         );
     }
-    if root.member("kind").is_none() {
+    if root.member("kind").is_none() && root.entries().iter().all(|entry| entry.member("kind").is_none()) {
         return Ok(vec![root.to_json()]);
     }
     let objects: Vec<_> =

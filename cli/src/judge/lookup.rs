@@ -185,6 +185,8 @@ impl Lookup for Viewpoint<'_, '_> {
                 let holders = &self.index.holding[&(kind, self.index.entries[*index].namespace, key.clone())];
                 let holders = if asks_for_members(kind, key) {
                     self.members(kind, key, holders)
+                } else if kind == self.subject.manifest.kind {
+                    Ok(numbers(&holders.all()[..holders.all().len().min(selection.enough_for_a_key)]))
                 } else {
                     self.owners(holders)
                 };

@@ -2,11 +2,14 @@
 
 pub mod collection;
 pub mod documents;
+mod dump;
 pub mod kinds;
 pub mod lines;
 pub mod manifest;
 pub mod node;
+mod parse;
 pub mod reader;
+mod recognise;
 pub mod render;
 pub mod source;
 mod tracked;

@@ -6,8 +6,9 @@ use anyhow::Result;
 use ignore::gitignore::Gitignore;
 use rayon::prelude::*;
 
-use super::collection::{Collection, RENDER_IT};
+use super::collection::Collection;
 use super::kinds::mentions_our_groups;
+use super::recognise::RENDER_IT;
 use super::render;
 use super::source::{Problem, Source, read_bytes};
 use super::tree::Tree;

@@ -41,6 +41,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             &format!("{} The log has them all.", report.summary()),
         )?;
     }
+    for note in &report.gaps.notes {
+        annotate(out, "notice", None, None, "note", &printable(note))?;
+    }
     findings(Severity::Skipped, "notice", out)?;
     if let Some((sentence, false)) = &missing {
         writeln!(out, "note: {sentence}")?;

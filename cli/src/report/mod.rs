@@ -9,7 +9,6 @@ mod text;
 use std::io::{self, BufWriter, Write};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
-use rayon::prelude::*;
 
 use self::finding::{Finding, Severity};
 pub use self::json::write_json;
@@ -62,12 +61,7 @@ impl<'a> Report<'a> {
         }
         let findings =
             |Verdict { entry, decisions }| decisions.into_iter().map(move |it| Finding::new(entry, it));
-        Self {
-            objects,
-            gaps,
-            findings: verdicts.into_par_iter().with_min_len(256).flat_map_iter(findings).collect(),
-            compares,
-        }
+        Self { objects, gaps, findings: verdicts.into_iter().flat_map(findings).collect(), compares }
     }
 
     pub fn denies(&self) -> bool {

@@ -73,7 +73,7 @@ fn charts_and_templates_of_other_things_are_not_listed() {
 #[test]
 fn a_pointer_is_said_also_where_a_root_includes_it() {
     let project = Project::with(&[("kustomization.yaml", "resources: [a.yaml]"), ("a.yaml", LFS)]);
-    project.check(".").assert_refused("a.yaml is a Git LFS pointer");
+    assert!(project.json(".").not_checked()[1].contains("not rendered: a.yaml is a Git LFS pointer"));
 }
 
 #[test]
