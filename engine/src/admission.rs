@@ -25,7 +25,8 @@ pub fn admit<L: Lookup>(payload: &[u8], connect: impl FnOnce(&Settings) -> L, no
         true => Vec::new(),
         false => judge::unreadable(request.kind(), request.is_dry_run(), &settings, &why),
     });
-    Response::new(&decisions, &settings.skip.annotation, request.username().is_none())
+    let kind = request.kind().map_or("object", |kind| kind.name);
+    Response::new(&decisions, &settings.skip.annotation, kind, request.username().is_none())
 }
 
 #[derive(Default, Deserialize)]

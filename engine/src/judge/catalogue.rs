@@ -26,6 +26,15 @@ catalogue![
     cluster_upgradeable,
     pool_architecture,
     network_overlap,
+    service_publishing,
+    cluster_settings,
+    pool_settings,
+    network_settings,
+    cluster_collision,
+    launch_options,
+    upgrade_risk,
+    address_plan,
+    shared_identity,
 ];
 
 pub fn rule_ids() -> impl Iterator<Item = &'static str> {

@@ -223,20 +223,20 @@ mod tests {
 
             [skip] metadata.annotations.cluster-lifecycle-policy/skip-until: 2001-01-31 has passed, so nothing is skipped; remove the waiver, or renew it with a later date
             [dedicated-host] spec.hostAffinity: host affinity needs tenancy: host; set tenancy: host, or set hostAffinity: default
-            To waive a rule, name it in the annotation cluster-lifecycle-policy/skip
+            To waive a rule, name it in the annotation cluster-lifecycle-policy/skip on this AWSMachine
 
             [skip] metadata.annotations.cluster-lifecycle-policy/skip-until: "next Friday" is not a date or a time, so nothing is skipped; write a date such as 2030-01-31, or an RFC 3339 time
             [dedicated-host] spec.hostAffinity: host affinity needs tenancy: host; set tenancy: host, or set hostAffinity: default
-            To waive a rule, name it in the annotation cluster-lifecycle-policy/skip
+            To waive a rule, name it in the annotation cluster-lifecycle-policy/skip on this AWSMachine
 
             [skip] metadata.annotations.cluster-lifecycle-policy/skip: these names are no rules, and skip nothing: "tenancy", "hosts"; use the ID that starts the finding, or all
 
             [skip] metadata.annotations.cluster-lifecycle-policy/skip: admin may not set or change a waiver; leave this annotation as it was, or ask someone listed in skip.users or skip.groups
-            To waive a rule, name it in the annotation cluster-lifecycle-policy/skip
+            To waive a rule, name it in the annotation cluster-lifecycle-policy/skip on this AWSMachine
 
             [skip] metadata.finalizers: this marks a restored, moved or generated object, but admin may not waive rules; if that account restores, moves or generates objects, list it in skip.users
             [dedicated-host] spec.hostAffinity: host affinity needs tenancy: host; set tenancy: host, or set hostAffinity: default
-            To waive a rule, name it in the annotation cluster-lifecycle-policy/skip
+            To waive a rule, name it in the annotation cluster-lifecycle-policy/skip on this AWSMachine
         "#]].assert_eq(&scenes.map(|scene| scene.transcript()).join("\n"));
     }
 }

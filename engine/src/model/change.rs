@@ -74,6 +74,11 @@ impl<'a> Context<'a> {
         self.request.old.is_none()
     }
 
+    /// Whether this is the checker, with no way to tell that a cluster has no pools but those it found.
+    pub fn may_lack_pools(&self) -> bool {
+        self.request.offline.is_some_and(|offline| !offline.knows_pools)
+    }
+
     /// The move of the version, if a check has asked for it.
     pub fn judged_move(&self) -> Option<&Move> {
         self.version_move.get()?.as_ref()

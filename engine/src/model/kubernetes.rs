@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::versions::numbers;
+use crate::read::{Cause, Known, Text, Unverified};
 
 /// A Kubernetes version, 1.y.z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +16,16 @@ impl KubernetesVersion {
     pub fn parse(text: &str) -> Option<Self> {
         let (major, minor, patch) = numbers(text)?;
         (major == 1).then_some(Self { minor, patch })
+    }
+
+    /// The version in a Cluster API field, if that is set. EKS leaves out the patch.
+    pub fn in_field(field: &Text) -> Known<Option<Self>> {
+        let Some(text) = field.text()? else { return Ok(None) };
+        let without_patch = || Self::parse(&[text.split(['-', '+']).next()?, ".0"].concat());
+        let unknown = || {
+            Unverified::new(Cause::UnknownVersion, format!("\"{text}\" is not a Kubernetes 1.y.z version"))
+        };
+        Self::parse(text).or_else(without_patch).map(Some).ok_or_else(unknown)
     }
 
     /// Like [`parse`](Self::parse), but gives nothing for a pre-release.

@@ -1,6 +1,7 @@
 //! The memo in front of a [`Lookup`], so that a request asks each question once.
 
 use std::cell::RefCell;
+use std::mem::discriminant;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -10,6 +11,8 @@ use crate::read::{Cause, Known, Unverified};
 
 /// The host waits for a registry with no timeout, and a cluster may have any number of pools.
 const MAX_REGISTRY_LOOKUPS: usize = 8;
+/// Each is a round trip to the API server, and a list may give any number of objects to confirm.
+const MAX_GETS: usize = 8;
 
 pub struct Lookups<'a> {
     lookup: &'a dyn Lookup,
@@ -57,20 +60,37 @@ impl<'a> Lookups<'a> {
 
     pub(super) fn image_version(&self, image: &str) -> Known<Option<String>> {
         let question = Question::Image(image.to_owned());
-        let is_another =
-            |(asked, _): &&(Question, _)| matches!(asked, Question::Image(_)) && *asked != question;
-        if self.asked.borrow().iter().filter(is_another).count() >= MAX_REGISTRY_LOOKUPS {
-            let reason = format!("the request is past the limit of {MAX_REGISTRY_LOOKUPS} registry lookups");
-            return Err(Unverified::new(Cause::Other, reason));
-        }
         let ask = || Ok(Reply { label: self.lookup.image_version(image)?, ..Reply::default() });
         Ok(self.once(question, &ask)?.label.clone())
+    }
+
+    fn allow(&self, question: &Question) -> Known<()> {
+        let (limit, what) = match question {
+            Question::Get { .. } => (MAX_GETS, "objects to get"),
+            Question::Image(_) => (MAX_REGISTRY_LOOKUPS, "registry lookups"),
+            Question::List { .. } => return Ok(()),
+        };
+        if self
+            .asked
+            .borrow()
+            .iter()
+            .filter(|(asked, _)| discriminant(asked) == discriminant(question))
+            .count()
+            >= limit
+        {
+            return Err(Unverified::new(
+                Cause::Other,
+                format!("the request is past the limit of {limit} {what}"),
+            ));
+        }
+        Ok(())
     }
 
     fn once(&self, question: Question, ask: &dyn Fn() -> Answer<Reply>) -> Known<Rc<Reply>> {
         if let Some((_, reply)) = self.asked.borrow().iter().find(|(asked, _)| *asked == question) {
             return reply.clone();
         }
+        self.allow(&question)?;
         let reply = ask().map(Rc::new).map_err(Unverified::from);
         self.asked.borrow_mut().push((question, reply.clone()));
         reply

@@ -61,9 +61,12 @@ pub fn is_dns_subdomain(name: &str) -> bool {
 /// Whether Kubernetes would take this as the key of a label.
 pub fn is_qualified_name(key: &str) -> bool {
     let (prefix, name) = key.split_once('/').map_or((None, key), |(prefix, name)| (Some(prefix), name));
-    let name = name.as_bytes();
-    prefix.is_none_or(is_dns_subdomain)
-        && name.len() <= 63
-        && [name.first(), name.last()].iter().all(|end| end.is_some_and(u8::is_ascii_alphanumeric))
-        && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte))
+    prefix.is_none_or(is_dns_subdomain) && !name.is_empty() && is_label_value(name)
+}
+
+pub fn is_label_value(value: &str) -> bool {
+    let value = value.as_bytes();
+    value.len() <= 63
+        && [value.first(), value.last()].into_iter().flatten().all(u8::is_ascii_alphanumeric)
+        && value.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte))
 }

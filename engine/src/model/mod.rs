@@ -23,7 +23,9 @@ pub use inventory::Inventory;
 pub use kubernetes::KubernetesVersion;
 pub use lookup::{Answer, Failure, Lookup, Query, Selection};
 pub use lookups::Lookups;
-pub use metadata::{CLUSTER_NAME_LABEL, Metadata, annotation_path, is_dns_subdomain, is_qualified_name};
+pub use metadata::{
+    CLUSTER_NAME_LABEL, Metadata, annotation_path, is_dns_subdomain, is_label_value, is_qualified_name,
+};
 pub use moves::{ClusterVersions, Move, Running};
 pub use network::{Network, Range, parse_address};
 pub(crate) use object::resource;
@@ -31,7 +33,7 @@ pub use object::{Claim, Key, Kind, Object, Resource, Stored};
 pub use request::{History, Offline, Request, Requester, Risk, Update, UpdateGraph};
 pub use settings::{Action, Settings};
 pub use versioned::{
-    ControlPlane, ListedPool, Pool, Reported, Versioned, is_same_image, known_version, required,
+    ControlPlane, Counted, ListedPool, Pool, Reported, Versioned, is_same_image, known_version, required,
     version_changed, version_in,
 };
 pub use versions::{Minor, Version};

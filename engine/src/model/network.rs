@@ -52,13 +52,15 @@ pub struct Network<'a> {
     pub text: &'a str,
     pub range: Range,
     pub prefix: u8,
+    /// Nobody wrote it: the field is absent.
+    pub is_default: bool,
 }
 
 impl<'a> Network<'a> {
     /// Host bits are allowed, as they are in Go's `net.ParseCIDR`.
     pub fn parse(text: &'a str, path: impl FnOnce() -> String) -> Option<Self> {
         let (range, prefix) = parse_cidr(text)?;
-        Some(Self { path: path(), text, range, prefix })
+        Some(Self { path: path(), text, range, prefix, is_default: false })
     }
 
     /// Nothing, if the field is absent, unreadable or no CIDR.
@@ -66,8 +68,26 @@ impl<'a> Network<'a> {
         Self::parse(report.part(field.text())??, path)
     }
 
+    /// A range that something else has taken, named by its purpose.
+    pub fn reserved(text: &'static str, purpose: &str) -> Option<Self> {
+        Self::parse(text, || purpose.to_owned())
+    }
+
+    pub fn name(&self) -> String {
+        [if self.is_default { "the default " } else { "" }, self.text].concat()
+    }
+
     pub fn describe(&self) -> String {
-        [self.text, " (", &self.path, ")"].concat()
+        [&self.name(), " (", &self.path, ")"].concat()
+    }
+
+    pub fn family(&self) -> &'static str {
+        if self.range.is_ipv6 { "IPv6" } else { "IPv4" }
+    }
+
+    /// Go takes an IPv4 network that is written as IPv6 for IPv4, and other programs do not.
+    pub fn has_clear_family(&self) -> bool {
+        !self.range.is_ipv6 || self.range.first >> 32 != 0xffff
     }
 }
 

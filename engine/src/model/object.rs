@@ -16,6 +16,8 @@ use crate::read::{self, View};
 pub struct Kind {
     pub name: &'static str,
     pub plural: &'static str,
+    /// As the manual calls it.
+    pub platform: &'static str,
     pub group: &'static str,
     /// The API versions that lookups may ask for, newest first. Requests are judged in any version.
     pub versions: &'static [&'static str],
@@ -39,6 +41,7 @@ impl Kind {
         Self {
             name,
             plural,
+            platform: "",
             group: "",
             versions: &["v1"],
             is_namespaced: true,

@@ -44,12 +44,19 @@ pub trait ControlPlane: Versioned {
     type Pool: Pool;
 
     /// Without those that are being deleted, by name.
-    fn pools(change: &Change<Self>) -> Known<Vec<ListedPool>>;
+    fn pools(change: &Change<Self>, counted: Counted) -> Known<Vec<ListedPool>>;
+}
+
+/// Which version a listed pool counts at.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Counted {
+    /// The one that it runs, or else the one that it asks for.
+    Running,
+    AskedFor,
 }
 
 pub struct ListedPool {
     pub name: String,
-    /// The version that it runs, or else the one that it asks for.
     pub version: Known<Version>,
 }
 

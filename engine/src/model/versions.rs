@@ -28,12 +28,17 @@ impl Minor {
         Version::parse(&format!("{text}.0")).filter(|_| plain).map(|version| version.minor)
     }
 
+    /// The minor that ends the name of a channel, such as `stable-4.19`.
+    pub fn of_channel(channel: &str) -> Option<Self> {
+        Self::parse(channel.rsplit_once('-')?.1)
+    }
+
     pub fn next(self) -> Self {
-        Self { ordinal: self.ordinal.saturating_add(1), ..self }
+        Self::worked_out(self.ordinal.saturating_add(1), self.written_as_5)
     }
 
     pub fn back(self, minors: u32) -> Self {
-        Self { ordinal: self.ordinal.saturating_sub(minors), ..self }
+        Self::worked_out(self.ordinal.saturating_sub(minors), self.written_as_5)
     }
 
     /// How many minors this one is above `other`, or 0.
@@ -43,7 +48,12 @@ impl Minor {
 
     /// The same minor, in the numbering that `other` was written in.
     pub fn written_like(self, other: Self) -> Self {
-        Self { written_as_5: other.written_as_5, ..self }
+        Self::worked_out(self.ordinal, other.written_as_5)
+    }
+
+    /// No release is called 4.24 or more, so we never name one unless the user did.
+    fn worked_out(ordinal: u32, written_as_5: bool) -> Self {
+        Self { ordinal, written_as_5: written_as_5 || ordinal > MINORS_BEFORE_5 }
     }
 
     /// The y of the Kubernetes 1.y that this minor ships.
@@ -52,7 +62,7 @@ impl Minor {
     }
 
     pub fn shipping_kubernetes(minor: u32) -> Self {
-        Self::v4(minor.saturating_sub(KUBERNETES_LEAD))
+        Self::worked_out(minor.saturating_sub(KUBERNETES_LEAD), false)
     }
 }
 
@@ -157,5 +167,7 @@ mod tests {
         assert_eq!([1, 2].map(|minors| five_one.back(minors).to_string()), ["5.0", "4.22"]);
         assert_eq!(Minor::v4(22).next().to_string(), "4.23");
         assert_eq!(Minor::v4(22).next().written_like(five_one).to_string(), "5.0");
+        assert_eq!(Minor::v4(23).next().to_string(), "5.1");
+        assert_eq!(Minor::shipping_kubernetes(37).written_like(Minor::v4(20)).to_string(), "5.1");
     }
 }

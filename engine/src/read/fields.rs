@@ -31,6 +31,10 @@ impl<T> Field<T> {
         }
     }
 
+    pub fn is_set(&self) -> Known<bool> {
+        Ok(self.get()?.is_some())
+    }
+
     pub fn is_absent(&self) -> bool {
         matches!(self, Field::Absent)
     }
@@ -183,6 +187,7 @@ impl<T: View> View for Status<T> {
 /// A list, of which the first `LIMIT` entries are kept. An absent list is an empty one.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct List<T, const LIMIT: usize> {
+    is_present: bool,
     entries: Vec<T>,
     fault: Option<Arc<Fault>>,
 }
@@ -194,7 +199,7 @@ pub type LongList<T> = List<T, 2_000>;
 
 impl<T, const LIMIT: usize> FromIterator<T> for List<T, LIMIT> {
     fn from_iter<I: IntoIterator<Item = T>>(entries: I) -> Self {
-        Self { entries: entries.into_iter().collect(), fault: None }
+        Self { is_present: true, entries: entries.into_iter().collect(), fault: None }
     }
 }
 
@@ -205,6 +210,11 @@ impl<T, const LIMIT: usize> List<T, LIMIT> {
             Some(fault) => Err(Unverified::unreadable(fault)),
             None => Ok(&self.entries),
         }
+    }
+
+    /// The whole list, for callers to which an empty one is not the same as none.
+    pub fn if_present(&self) -> Known<Option<&[T]>> {
+        Ok(Some(self.get()?).filter(|_| self.is_present))
     }
 
     /// As much of the list as could be read.
@@ -230,9 +240,10 @@ impl<T, const LIMIT: usize> List<T, LIMIT> {
 impl<T: View + Default, const LIMIT: usize> View for List<T, LIMIT> {
     fn accept(&mut self, token: Token) -> Result<(), &'static str> {
         match token {
-            Token::List => Ok(()),
-            _ => Err("a list"),
+            Token::List => self.is_present = true,
+            _ => return Err("a list"),
         }
+        Ok(())
     }
 
     fn spoil(&mut self, fault: &Arc<Fault>) {

@@ -32,7 +32,7 @@ impl Response {
     }
 
     /// `is_audit` repeats the warnings of an accept as its message, which is all the audit scanner reports.
-    pub fn new(decisions: &[Decision], skip_annotation: &str, is_audit: bool) -> Self {
+    pub fn new(decisions: &[Decision], skip_annotation: &str, kind: &str, is_audit: bool) -> Self {
         if decisions.is_empty() {
             return Self::accept();
         }
@@ -43,7 +43,8 @@ impl Response {
         let message = if accepted {
             is_audit.then(|| warnings.join("\n"))
         } else {
-            let closing = ["To waive a rule, name it in the annotation ", skip_annotation].concat();
+            let closing =
+                ["To waive a rule, name it in the annotation ", skip_annotation, " on this ", kind].concat();
             let room = LIMIT.saturating_sub(closing.len());
             let mut denials = lines(decisions.iter().filter(|decision| decision.denies), room);
             denials.push(closing);
@@ -225,7 +226,7 @@ mod tests {
             unverified("c", false, "x"),
             skipped,
         ];
-        let annotations = Response::new(&decisions, "key", false).audit_annotations;
+        let annotations = Response::new(&decisions, "key", "NodePool", false).audit_annotations;
         assert_eq!(
             annotations,
             [("denied", "a,b".into()), ("unverified", "b,c".into()), ("skipped", "d".into())]
@@ -236,7 +237,7 @@ mod tests {
     fn findings_that_do_not_fit_are_counted() {
         let decisions: Vec<_> =
             (0..500).map(|index| finding("a", true, &format!("problem {index}"))).collect();
-        let message = Response::new(&decisions, "key", false).message.unwrap();
+        let message = Response::new(&decisions, "key", "NodePool", false).message.unwrap();
         let shown = message.matches("[a] ").count();
         assert!(message.len() <= LIMIT && shown > 100, "{message}");
         assert!(message.contains(&format!("(and {} more)\n", 500 - shown)), "{message}");
@@ -254,7 +255,8 @@ mod tests {
                 ]
             };
             let decisions: Vec<_> = RULES.iter().flat_map(|rule| too_much(rule.id)).collect();
-            let message = Response::new(&decisions, &"k".repeat(311), true).message.unwrap();
+            let message =
+                Response::new(&decisions, &"k".repeat(311), "AWSManagedControlPlane", true).message.unwrap();
             assert!(message.len() <= LIMIT, "{}", message.len());
             for rule in RULES {
                 assert!(message.contains(&format!("[{}] spec: many", rule.id)), "{message}");

@@ -5,6 +5,9 @@
 //! - A `hostID`, `hostAffinity: host` and `dynamicHostAllocation` each need `tenancy: host`.
 //! - `hostID` and `dynamicHostAllocation` exclude each other.
 //! - `dynamicHostAllocation` needs `hostAffinity: host`.
+//! - `tenancy: host` excludes Spot and capacity reservations: `spotMarketOptions`, the `marketType`s `Spot`
+//!   and `CapacityBlock`, `capacityReservationId`, and the preference `CapacityReservationsOnly`.
+//! - With `tenancy: host`, a `placementGroupName` only warns. The provider drops it for a named host.
 //!
 //! A fault that the stored object already has does not hold up an update.
 //!
@@ -46,26 +49,50 @@
 //! ## Upstream
 //!
 //! - Cluster API Provider AWS: [`validateHostAllocation`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/webhooks/awsmachine_webhook.go)
+//! - HyperShift, for what EC2 refuses on a host: [`PlacementOptions`](https://github.com/openshift/hypershift/blob/3ee96155/api/hypershift/v1beta1/aws.go)
 
 use super::{Check, Rule};
 use crate::model::{Action, Change, Finding, Report};
-use crate::platforms::aws::{AwsMachine, AwsMachineTemplate, HasInstance, Instance};
+use crate::platforms::aws::{AwsMachine, AwsMachineTemplate, HasInstance, Instance, instance_changed};
 use crate::read::Known;
 
 pub static RULE: Rule = Rule {
     checks: &[
-        &Check::<AwsMachine>::of_state(touches, check),
-        &Check::<AwsMachineTemplate>::of_state(touches, check),
+        &Check::<AwsMachine>::of_state(instance_changed, check),
+        &Check::<AwsMachineTemplate>::of_state(instance_changed, check),
     ],
     ..Rule::new("dedicated-host", Action::Deny)
 };
 
-fn touches<K: HasInstance>(old: &K, new: &K) -> bool {
-    old.instance() != new.instance()
-}
-
 fn check<K: HasInstance>(change: &Change<K>, report: &mut Report) -> Known<()> {
     check_host(K::PREFIX, change.object.instance(), report);
+    check_market(K::PREFIX, change.object.instance(), report)
+}
+
+fn check_market(prefix: &str, instance: &Instance, report: &mut Report) -> Known<()> {
+    if !instance.tenancy.is("host")? {
+        return Ok(());
+    }
+    let market = instance.market_type.text()?.filter(|market| matches!(*market, "Spot" | "CapacityBlock"));
+    let excluded = [
+        ("marketType", market),
+        ("spotMarketOptions", instance.spot_market_options.is_set()?.then_some("the Spot market")),
+        ("capacityReservationId", instance.reservation_id.text()?.map(|_| "a capacity reservation")),
+        (
+            "capacityReservationPreference",
+            instance.reservation_preference.text()?.filter(|text| *text == "CapacityReservationsOnly"),
+        ),
+        ("placementGroupName", instance.placement_group.text()?.map(|_| "a placement group")),
+    ];
+    for (field, what) in excluded {
+        let Some(what) = what else { continue };
+        let finding = Finding::new(
+            [prefix, field].concat(),
+            [what, " cannot be used with tenancy: host"].concat(),
+            ["remove ", field, ", or remove the tenancy"].concat(),
+        );
+        report.finding(finding.keyed((field, what)).warn_only_if(field == "placementGroupName"));
+    }
     Ok(())
 }
 

@@ -64,7 +64,7 @@
 
 use super::{Check, Rule};
 use crate::model::{
-    Action, Change, Finding, KubernetesVersion, Minor, Report, annotation_path, version_changed,
+    Action, Change, Finding, KubernetesVersion, Minor, Pool, Report, annotation_path, version_changed,
 };
 use crate::platforms::hypershift::{HostedCluster, NodePool};
 use crate::read::{Cause, Known, Text, Unverified};
@@ -114,40 +114,45 @@ fn check_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Known<(
         return Ok(());
     }
 
+    // Each limit that the minimum is above, with the highest minimum that it allows.
+    let mut limits = Vec::new();
     match change.own_versions().highest() {
         Ok(version) if minimum.minor > version.minor.kubernetes() => {
             let own = version.minor.kubernetes();
-            report.finding(Finding::new(
-                path,
-                format!("{minimum} is above Kubernetes 1.{own}, which the cluster has at {version}"),
-                format!("use a minimum of 1.{own} or lower, or upgrade the cluster first"),
+            let problem =
+                format!("{minimum} is above Kubernetes 1.{own}, which the cluster has at {version}");
+            limits.push((
+                Finding::new(path, problem, "upgrade the cluster first"),
+                KubernetesVersion { minor: own, patch: 0 },
             ));
         }
         Err(why) if why.is_unreadable() => report.unverified(why),
         _ => {}
     }
-    let reported = &change.stored().status.oldest_kubelet_version;
-    if let Some(Some(oldest)) = report.part(kubelet_in(reported))
+    if let Some(Some(oldest)) = report.part(kubelet_in(&change.stored().status.oldest_kubelet_version))
         && oldest < minimum
     {
-        report.finding(Finding::new(
-            path,
-            format!("{minimum} is above the cluster's oldest kubelet, {oldest}"),
-            format!("use {oldest} or lower, or upgrade those nodes first"),
-        ));
+        let problem = format!("{minimum} is above the cluster's oldest kubelet, {oldest}");
+        limits.push((Finding::new(path, problem, "upgrade those nodes first"), oldest));
     }
-
-    let (mut older, mut unknown) = (Vec::new(), Vec::new());
-    for pool in &change.node_pools()? {
+    let (mut older, mut unknown, mut oldest_of_pools) = (Vec::new(), Vec::new(), minimum);
+    for pool in &report.part(change.node_pools()).unwrap_or_default() {
         let Kubelets { below, doubt } = Kubelets::of(pool, minimum, change);
         let name = pool.metadata.name();
-        older.extend(below.map(|version| format!("{name} ({version})")));
+        if let Some((oldest, shown)) = below {
+            older.push(format!("{name} ({shown})"));
+            oldest_of_pools = oldest_of_pools.min(oldest);
+        }
         unknown.extend(doubt.map(|why| format!("{name} ({})", why.reason)));
     }
     if !older.is_empty() {
         let problem = format!("{minimum} is above the kubelets of these NodePools");
-        report
-            .finding(Finding::new(path, problem, "upgrade them first, or lower the minimum").listing(older));
+        limits.push((Finding::new(path, problem, "upgrade them first").listing(older), oldest_of_pools));
+    }
+    let allowed = limits.iter().map(|(_, highest)| *highest).min().unwrap_or(minimum);
+    for (mut finding, _) in limits {
+        finding.remedy = format!("use {allowed} or lower, or {}", finding.remedy);
+        report.finding(finding);
     }
     if !unknown.is_empty() {
         let reason = format!("cannot tell whether the kubelets of these NodePools reach {minimum}");
@@ -159,7 +164,8 @@ fn check_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Known<(
 /// How one pool's kubelets stand to a minimum. Some may be below it while others are in doubt.
 #[derive(Default)]
 struct Kubelets {
-    below: Option<String>,
+    /// The oldest, and as much of its version as is known.
+    below: Option<(KubernetesVersion, String)>,
     doubt: Option<Unverified>,
 }
 
@@ -177,7 +183,7 @@ impl Kubelets {
         }
         let oldest = kubelets.iter().flatten().min().filter(|oldest| **oldest < minimum);
         Self {
-            below: oldest.map(ToString::to_string),
+            below: oldest.map(|oldest| (*oldest, oldest.to_string())),
             doubt: nodes.get().err().or_else(|| kubelets.iter().find_map(|kubelet| kubelet.clone().err())),
         }
     }
@@ -191,7 +197,11 @@ impl Kubelets {
         if minor == minimum.minor && minimum.patch > 0 {
             return Err(Unverified::new(Cause::Other, format!("on 1.{minor}, with no kubelet reported")));
         }
-        Ok(Self { below: (minor < minimum.minor).then(|| format!("1.{minor}")), doubt: None })
+        Ok(Self {
+            below: (minor < minimum.minor)
+                .then(|| (KubernetesVersion { minor, patch: 0 }, format!("1.{minor}"))),
+            doubt: None,
+        })
     }
 }
 
@@ -217,11 +227,16 @@ fn check_pool(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
     let kubernetes = target.minor.kubernetes();
     if kubernetes < minimum.minor && !version_move.is_forward()? {
         let lowest = Minor::shipping_kubernetes(minimum.minor).written_like(target.minor);
-        report.finding(Finding::new(
-            version_move.path,
-            format!("{target} has Kubernetes 1.{kubernetes}, below the cluster's minimum kubelet version {minimum}"),
-            format!("use {lowest} or a later minor"),
-        ));
+        let cluster = NodePool::cluster_versions(change).and_then(|versions| versions.highest());
+        let remedy = match cluster {
+            Ok(cluster) if cluster.minor >= lowest => format!("use {cluster}, as the cluster does"),
+            _ => format!("lower the cluster's minimum, or upgrade the cluster to {lowest} first"),
+        };
+        let problem = format!(
+            "{target} has Kubernetes 1.{kubernetes}, below the cluster's minimum kubelet version {minimum}, \
+             which needs {lowest} or later"
+        );
+        report.finding(Finding::new(version_move.path, problem, remedy));
     }
     Ok(())
 }
@@ -251,8 +266,8 @@ mod tests {
         let scene =
             Scene::update(cluster().set("status.oldestKubeletVersion", "v1.31.4")).set(SPEC_PATH, "1.32.0");
         expect![[r#"
-            [minimum-kubelet-version] spec.configuration.node.minimumKubeletVersion: 1.32.0 is above Kubernetes 1.31, which the cluster has at 4.18.5; use a minimum of 1.31 or lower, or upgrade the cluster first
-            [minimum-kubelet-version] spec.configuration.node.minimumKubeletVersion: 1.32.0 is above the cluster's oldest kubelet, 1.31.4; use 1.31.4 or lower, or upgrade those nodes first
+            [minimum-kubelet-version] spec.configuration.node.minimumKubeletVersion: 1.32.0 is above Kubernetes 1.31, which the cluster has at 4.18.5; use 1.31.0 or lower, or upgrade the cluster first
+            [minimum-kubelet-version] spec.configuration.node.minimumKubeletVersion: 1.32.0 is above the cluster's oldest kubelet, 1.31.4; use 1.31.0 or lower, or upgrade those nodes first
         "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.set(SPEC_PATH, "1.31.4")]));
     }
 
@@ -273,7 +288,7 @@ mod tests {
             ])
         };
         expect![[r#"
-            [minimum-kubelet-version] spec.configuration.node.minimumKubeletVersion: 1.31.5 is above the kubelets of these NodePools: gpu (1.31.4), old (1.30); upgrade them first, or lower the minimum
+            [minimum-kubelet-version] spec.configuration.node.minimumKubeletVersion: 1.31.5 is above the kubelets of these NodePools: gpu (1.31.4), old (1.30); use 1.30.0 or lower, or upgrade them first
             [minimum-kubelet-version] not checked: cannot tell whether the kubelets of these NodePools reach 1.31.5: gpu ("devel" is not a kubelet version), new (on 1.31, with no kubelet reported)
         "#]].assert_eq(&scene.cured_by(&RULE, &[upgrade]));
     }
@@ -283,7 +298,7 @@ mod tests {
         let scene =
             Scene::create(NodePool::KIND).version("4.17.9").beside([cluster().set(SPEC_PATH, "1.31.2")]);
         expect![[r#"
-            [minimum-kubelet-version] spec.release.image: 4.17.9 has Kubernetes 1.30, below the cluster's minimum kubelet version 1.31.2; use 4.18 or a later minor
-        "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("4.18.0")]));
+            [minimum-kubelet-version] spec.release.image: 4.17.9 has Kubernetes 1.30, below the cluster's minimum kubelet version 1.31.2, which needs 4.18 or later; use 4.18.5, as the cluster does
+        "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("4.18.5")]));
     }
 }

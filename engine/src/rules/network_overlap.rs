@@ -5,13 +5,20 @@
 //! On a HostedCluster, unless its platform is `IBMCloud`:
 //!
 //! - No two of the machine, cluster and service networks may overlap. With `OVNKubernetes`, the
-//!   subnets under `ovnKubernetesConfig` count too, and on `KubeVirt` so do their defaults,
-//!   `100.66.0.0/16` and `fd99::/64`.
+//!   subnets under `ovnKubernetesConfig` count too.
+//! - On `KubeVirt` so do their defaults: `100.66.0.0/16` from release 4.20, and `fd99::/64` from 5.0. A
+//!   running cluster keeps the ranges that it was built with, so an upgrade is not held up.
 //! - The API server's advertise address, by default `172.20.0.1` or `fd00::1`, may not lie in the
 //!   first entry of any of the three lists.
 //! - The API server's node port address may not lie in a service network.
 //!
-//! On a ROSAControlPlane, no two of `machineCIDR`, `podCIDR` and `serviceCIDR` may overlap.
+//! On a ROSAControlPlane, no two of `machineCIDR`, `podCIDR` and `serviceCIDR` may overlap. Until it has a
+//! `status.id` or an endpoint, also:
+//!
+//! - One that is absent counts at its default: `10.0.0.0/16`, `10.128.0.0/14` and `172.30.0.0/16`.
+//! - None may hold `172.20.0.1`.
+//! - Unless `networkType` is `Other`, pods and services may not overlap OVN's `100.64.0.0/16`,
+//!   `100.88.0.0/16` or `169.254.0.0/17` (`169.254.169.0/29` below 4.17).
 //!
 //! What does not parse is passed over. An overlap that the stored object already has does not hold
 //! up an update.
@@ -54,21 +61,22 @@
 //! ## Upstream
 //!
 //! - HyperShift: [`validateNetworks`](https://github.com/openshift/hypershift/blob/3ee96155/hypershift-operator/controllers/hostedcluster/hostedcluster_controller.go)
+//! - Cluster API Provider AWS: [`buildOCMClusterSpec`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/controlplane/rosa/controllers/rosacontrolplane_controller.go)
 //!
-//! HyperShift goes further in one case: on KubeVirt it counts `100.66.0.0/16` as taken even where
-//! `v4InternalSubnet` is set. Setting `ipv4.internalJoinSubnet` frees that range for both.
+//! HyperShift's operator goes further from v0.1.77: on KubeVirt it counts both default ranges at any
+//! release, and even where `v4InternalSubnet` is set. Only another network is safe with every operator.
 
 mod hypershift;
-mod overlaps;
 mod rosa;
 
 use super::{Check, Rule};
 use crate::model::Action;
+use crate::platforms::rosa::networks_changed;
 
 pub static RULE: Rule = Rule {
     checks: &[
         &Check::of_state(hypershift::touches, hypershift::check),
-        &Check::of_state(rosa::touches, rosa::check),
+        &Check::of_state(networks_changed, rosa::check),
     ],
     ..Rule::new("network-overlap", Action::Deny)
 };
@@ -78,7 +86,6 @@ mod tests {
     use expect_test::expect;
     use serde_json::json;
 
-    use super::hypershift::OVN;
     use super::*;
     use crate::testing::*;
 
@@ -108,12 +115,13 @@ mod tests {
 
     #[test]
     fn kubevirt_default() {
-        let scene = cluster("machineNetwork", &["100.66.8.0/24"]).set("spec.platform.type", "KubeVirt");
-        let move_the_subnet =
-            |scene: Scene| scene.set(&format!("{OVN}.ipv4.internalJoinSubnet"), "100.70.0.0/16");
+        let scene = cluster("machineNetwork", &["100.66.8.0/24"])
+            .version("4.20.1")
+            .set("spec.platform.type", "KubeVirt");
+        let move_the_network = |scene: Scene| with_list(scene, "machineNetwork", &["10.0.0.0/24"]);
         expect![[r#"
-            [network-overlap] spec.networking.machineNetwork[0].cidr: 100.66.8.0/24 overlaps 100.66.0.0/16 (KubeVirt's default for ovnKubernetesConfig.ipv4.internalJoinSubnet); choose networks that do not overlap
-        "#]].assert_eq(&scene.cured_by(&RULE, &[move_the_subnet]));
+            [network-overlap] spec.networking.machineNetwork[0].cidr: 100.66.8.0/24 overlaps 100.66.0.0/16 (OVN's join subnet on KubeVirt); choose another network
+        "#]].assert_eq(&scene.cured_by(&RULE, &[move_the_network]));
     }
 
     #[test]

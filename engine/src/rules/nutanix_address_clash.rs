@@ -4,7 +4,11 @@
 //!
 //! On a Cluster whose `clusterConfig` variable has a `nutanix` section, the control plane's address
 //! (its virtual IP, or else its host) must differ from Prism Central's. With MetalLB, neither may lie
-//! in one of the load balancer's `addressRanges`.
+//! in one of the load balancer's `addressRanges`, no range may end before it starts, and no two ranges
+//! may share an address.
+//!
+//! On a Cluster of the provider's own ClusterClass, the variable `controlPlaneEndpoint` (`IP`) must differ
+//! from `prismCentralEndpoint` (`address`).
 //!
 //! On a NutanixCluster, `spec.controlPlaneEndpoint.host` must differ from `spec.prismCentral.address`.
 //!
@@ -45,99 +49,95 @@
 //! ## Upstream
 //!
 //! - Nutanix's Cluster API runtime extensions: [`nutanix_validator.go`](https://github.com/nutanix-cloud-native/cluster-api-runtime-extensions-nutanix/blob/a3310a60/pkg/webhook/cluster/nutanix_validator.go)
+//!   and [the MetalLB pool that they write](https://github.com/nutanix-cloud-native/cluster-api-runtime-extensions-nutanix/blob/a3310a60/pkg/handlers/lifecycle/serviceloadbalancer/metallb/configuration.go)
 
 use std::net::IpAddr;
 
+use super::overlaps::report_overlaps;
 use super::{Check, Rule};
-use crate::model::{Action, Change, Finding, Report, parse_address};
-use crate::platforms::capi::Cluster;
-use crate::platforms::nutanix::{AddressRange, LoadBalancer, NutanixCluster, cluster_config};
-use crate::read::{Known, Text};
+use crate::model::{Action, Change, Finding, Network, Range, Report, parse_address};
+use crate::platforms::capi::{Cluster, nutanix_addresses_changed};
+use crate::platforms::nutanix::{Addresses, MetalLbRange, NutanixCluster};
+use crate::read::Known;
 
 pub static RULE: Rule = Rule {
     checks: &[
-        &Check::of_state(touches_variables, check_cluster),
+        &Check::of_state(nutanix_addresses_changed, check_cluster),
         &Check::of_state(|old, new| old.spec != new.spec, check_nutanix_cluster),
     ],
     ..Rule::new("nutanix-address-clash", Action::Deny)
 };
 
-fn touches_variables(old: &Cluster, new: &Cluster) -> bool {
-    let (old, new) = (&old.spec.topology.variables, &new.spec.topology.variables);
-    let config = |variables| cluster_config(variables).ok().map(|found| found.map(|(_, config, _)| config));
-    old != new && (config(new).is_none() || config(old) != config(new))
-}
-
 fn check_nutanix_cluster(change: &Change<NutanixCluster>, report: &mut Report) -> Known<()> {
     let spec = &change.object.spec;
-    let (prism, control_plane) =
-        (address_in(&spec.prism_central.address)?, address_in(&spec.control_plane_endpoint.host)?);
-    report.findings.extend(same_address(prism, control_plane, || "spec.controlPlaneEndpoint.host".into()));
+    let prism = spec.prism_central.address.text()?.and_then(parse_address);
+    if let Some(address) =
+        spec.control_plane_endpoint.host.text()?.and_then(parse_address).filter(|own| Some(*own) == prism)
+    {
+        report.finding(shared_address("spec.controlPlaneEndpoint.host".into(), address));
+    }
     Ok(())
 }
 
 fn check_cluster(change: &Change<Cluster>, report: &mut Report) -> Known<()> {
-    let Some((index, config, nutanix)) = cluster_config(&change.object.spec.topology.variables)? else {
-        return Ok(());
-    };
-    let path = |field: &str| format!("spec.topology.variables[{index}].value.{field}");
-    let endpoint = &nutanix.control_plane_endpoint;
-    let (field, field_path) = match &endpoint.virtual_ip.configuration.address {
-        unset if unset.text() == Ok(None) => (&endpoint.host, "nutanix.controlPlaneEndpoint.host"),
-        address => (address, "nutanix.controlPlaneEndpoint.virtualIP.configuration.address"),
-    };
-    let control_plane = report.part(address_in(field)).flatten();
-    let prism = report.part(nutanix.prism_central_endpoint.url.text()).flatten().and_then(address_in_url);
-
-    report.findings.extend(same_address(prism, control_plane, || path(field_path)));
-    let ranges = report.part(metallb_ranges(&config.addons.load_balancer)).unwrap_or_default();
-    for (position, range) in ranges.iter().enumerate() {
-        let Some((start, end)) = report.part(bounds(range)).flatten() else { continue };
-        for (owner, address) in [("Prism Central", prism), ("the control plane", control_plane)] {
-            if let Some(address) = address.filter(|address| (start..=end).contains(address)) {
+    let Addresses { prism_central, control_plane, load_balancer } =
+        change.object.nutanix_addresses(report)?;
+    if let (Some((_, prism)), Some((place, own))) = (prism_central, control_plane)
+        && prism == own
+    {
+        report.finding(shared_address(place.path(), own));
+    }
+    for range @ MetalLbRange { start, end, .. } in &load_balancer {
+        for (owner, address) in [("Prism Central", prism_central), ("the control plane", control_plane)] {
+            if let Some((_, address)) = address.filter(|(_, address)| (start..=end).contains(&address)) {
+                let problem = format!(
+                    "the load balancer's range {} holds {address}, the address of {owner}",
+                    range.text()
+                );
                 let finding = Finding::new(
-                    path(&format!("addons.serviceLoadBalancer.configuration.addressRanges[{position}]")),
-                    format!(
-                        "the load balancer's range {start} to {end} holds {address}, the address of {owner}"
-                    ),
+                    range.path(),
+                    problem,
                     "narrow or split the range to leave that address out",
                 );
                 report.finding(finding.keyed((owner, address, start, end)));
             }
         }
+        if start > end {
+            let problem = format!("the range {} ends before it starts", range.text());
+            report.finding(Finding::new(range.path(), problem, "swap start and end").keyed((start, end)));
+        }
     }
+    report_shared_ranges(&load_balancer, report);
     Ok(())
 }
 
-fn same_address(
-    prism: Option<IpAddr>,
-    control_plane: Option<IpAddr>,
-    path: impl FnOnce() -> String,
-) -> Option<Finding> {
-    let address = prism.filter(|_| prism == control_plane)?;
+fn shared_address(path: String, address: IpAddr) -> Finding {
     let problem = format!("{address} is the address of both the control plane and Prism Central");
-    Some(Finding::new(path(), problem, "give the control plane an unused address").keyed(address))
+    Finding::new(path, problem, "give the control plane an unused address").keyed(address)
 }
 
-fn metallb_ranges(load_balancer: &LoadBalancer) -> Known<&[AddressRange]> {
-    if load_balancer.provider.is("MetalLB")? {
-        load_balancer.configuration.address_ranges.get()
-    } else {
-        Ok(&[])
-    }
-}
-
-fn bounds(range: &AddressRange) -> Known<Option<(IpAddr, IpAddr)>> {
-    let bounds = address_in(&range.start)?.zip(address_in(&range.end)?);
-    Ok(bounds.filter(|(start, end)| start.is_ipv4() == end.is_ipv4()))
-}
-
-fn address_in(field: &Text) -> Known<Option<IpAddr>> {
-    Ok(field.text()?.and_then(parse_address))
-}
-
-fn address_in_url(url: &str) -> Option<IpAddr> {
-    parse_address(url.parse::<http::Uri>().ok()?.host()?.trim_matches(['[', ']']))
+fn report_shared_ranges(ranges: &[MetalLbRange], report: &mut Report) {
+    let bounded: Vec<_> =
+        ranges.iter().filter_map(|range| Some((range, Range::between(range.start, range.end)?))).collect();
+    // Wording is most of the cost, so only the ranges at fault are worded.
+    let is_shared =
+        |(_, own): &&(_, Range)| bounded.iter().filter(|(_, other)| other.overlaps(own)).nth(1).is_some();
+    let shared: Vec<_> = bounded
+        .iter()
+        .filter(is_shared)
+        .map(|(range, bounds)| (range.path(), range.text(), *bounds))
+        .collect();
+    let networks: Vec<_> = shared
+        .iter()
+        .map(|(path, text, range)| Network {
+            path: path.clone(),
+            text,
+            range: *range,
+            prefix: 0,
+            is_default: false,
+        })
+        .collect();
+    report_overlaps(&networks, "merge them into one range", report);
 }
 
 #[cfg(test)]

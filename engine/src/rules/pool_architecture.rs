@@ -1,10 +1,15 @@
-//! A new NodePool's CPU architecture must be one that its cluster's release has.
+//! A NodePool's CPU architecture must be one that its cluster's release has.
 //!
 //! ## What it checks
 //!
-//! On CREATE, `spec.arch` (by default `amd64`) must match the cluster's `status.payloadArch`. It
-//! passes if that is `Multi` or not reported yet, if the cluster does not exist yet, or if the tag of
-//! the cluster's image ends in `-multi`.
+//! A new NodePool's `spec.arch` (by default `amd64`) must match its cluster's `status.payloadArch`. Until
+//! that is reported, the tag of the cluster's image stands in, if it is a version and one architecture,
+//! such as `4.18.5-x86_64`, and the reference has no digest. A multi-arch release and a missing cluster pass.
+//!
+//! A HostedCluster may not move to such a tag while one of its pools has another architecture. That only
+//! warns where nothing says which architecture the cluster had.
+//!
+//! HyperShift does not compare IBMCloud pools, or PowerVS pools left at `amd64`, and neither do we.
 //!
 //! ## Why
 //!
@@ -53,31 +58,36 @@
 //!
 //! - HyperShift: [`validateHCPayloadSupportsNodePoolCPUArch`](https://github.com/openshift/hypershift/blob/3ee96155/hypershift-operator/controllers/nodepool/nodepool_controller.go)
 
+use std::sync::Arc;
+
 use super::{Check, Rule};
-use crate::model::{Action, Change, Finding, Image, Report};
-use crate::platforms::hypershift::NodePool;
+use crate::model::{Action, Change, Finding, Image, Report, Version, Versioned, version_changed};
+use crate::platforms::hypershift::{HostedCluster, NodePool};
 use crate::read::Known;
 
 pub static RULE: Rule = Rule {
     compares_pool_with_cluster: true,
-    // The CRD keeps spec.arch from changing.
-    checks: &[&Check::on_create(check)],
+    // The CRD keeps a pool's spec.arch from changing.
+    checks: &[&Check::on_create(check_pool), &Check::on_update(version_changed, check_cluster)],
     ..Rule::new("pool-architecture", Action::Deny)
 };
 
-fn check(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
-    let arch = change.object.spec.arch.text()?.unwrap_or("amd64");
+const MULTI: &str = "Multi";
+/// As a tag ends, and as `status.payloadArch` has it.
+const ARCHITECTURES: [(&str, &str); 4] =
+    [("x86_64", "AMD64"), ("aarch64", "ARM64"), ("ppc64le", "PPC64LE"), ("s390x", "S390X")];
+
+fn check_pool(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
+    let Some(arch) = compared_arch(change.object)? else { return Ok(()) };
     let Some(cluster) = change.cluster_if_any()? else { return Ok(()) };
-    let Some(payload @ ("AMD64" | "ARM64" | "PPC64LE" | "S390X")) = cluster.status.payload_arch.text()?
-    else {
-        return Ok(());
+    let payload = match cluster.status.payload_arch.text()? {
+        Some(reported) => ARCHITECTURES.iter().map(|(_, name)| *name).find(|name| *name == reported),
+        None => payload_in_tag(&cluster)?,
     };
-    if arch.eq_ignore_ascii_case(payload) {
-        return Ok(());
-    }
     // The status lags a switch to a multi-arch release.
-    let tag = cluster.spec.release.image.text()?.and_then(|image| Image::parse(image).tag);
-    if !tag.is_some_and(|tag| tag.ends_with("-multi")) {
+    if let Some(payload) = payload.filter(|payload| !arch.eq_ignore_ascii_case(payload))
+        && payload_in_tag(&cluster)? != Some(MULTI)
+    {
         report.finding(Finding::new(
             "spec.arch",
             format!("{arch} nodes cannot run the cluster's release, which is {payload} only"),
@@ -88,6 +98,54 @@ fn check(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
         ));
     }
     Ok(())
+}
+
+fn check_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
+    // An image that cannot be read is for the rules about versions to report.
+    let Ok(Some(payload)) = payload_in_tag(change.object) else { return Ok(()) };
+    let old = change.stored();
+    let before = payload_in_tag(old)?.or(old.status.payload_arch.text()?);
+    if payload == MULTI || before == Some(payload) {
+        return Ok(());
+    }
+    let mut other = |pool: &Arc<NodePool>| {
+        let arch = report.part(compared_arch(pool))?.filter(|arch| !arch.eq_ignore_ascii_case(payload))?;
+        Some(format!("{} ({arch})", pool.metadata.name()))
+    };
+    let others: Vec<_> = change.node_pools()?.iter().filter_map(&mut other).collect();
+    if !others.is_empty() {
+        let problem = format!("the new release is {payload} only, so these pools cannot run it");
+        let finding = Finding::new(HostedCluster::VERSION_PATH, problem, "use the release's -multi image");
+        report.finding(finding.listing(others).warn_only_if(before.is_none()));
+    }
+    Ok(())
+}
+
+/// HyperShift passes over an architecture that the pool's platform does not support.
+fn compared_arch(pool: &NodePool) -> Known<Option<&str>> {
+    let arch = pool.spec.arch.text()?.unwrap_or("amd64");
+    Ok(Some(arch).filter(|_| {
+        !matches!(
+            (pool.spec.platform.kind.text(), arch),
+            (Ok(Some("IBMCloud")), _) | (Ok(Some("PowerVS")), "amd64")
+        )
+    }))
+}
+
+fn payload_in_tag(cluster: &HostedCluster) -> Known<Option<&'static str>> {
+    let Some(Image { tag: Some(tag), digest, .. }) = cluster.spec.release.image.text()?.map(Image::parse)
+    else {
+        return Ok(None);
+    };
+    if tag.ends_with("-multi") {
+        return Ok(Some(MULTI));
+    }
+    // Tags such as 4.18.5-multi-x86_64 name one image of a multi-arch release.
+    let parts =
+        tag.split_once('-').filter(|(version, _)| digest.is_none() && Version::parse(version).is_some());
+    Ok(parts
+        .and_then(|(_, ending)| ARCHITECTURES.iter().find(|(name, _)| *name == ending))
+        .map(|(_, payload)| *payload))
 }
 
 #[cfg(test)]

@@ -50,6 +50,7 @@
 //! This is stricter than HyperShift, whose own limit is
 //! [`ValidateVersionSkew`](https://github.com/openshift/hypershift/blob/3ee96155/support/supportedversion/version.go).
 
+use super::pool_version_skew::openshift::{move_to_compare, skew};
 use super::{Check, Rule, pool_version_skew};
 use crate::model::{Action, Change, Finding, Pool, Report, version_changed};
 use crate::platforms::hypershift::NodePool;
@@ -64,9 +65,9 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
-    let Some(version_move) = pool_version_skew::move_to_compare(change)? else { return Ok(()) };
+    let Some(version_move) = move_to_compare(change)? else { return Ok(()) };
     // What leaves the skew unverified leaves the match so too.
-    pool_version_skew::skew(change, version_move)?;
+    skew(change, version_move)?;
     let (target, versions) = (version_move.target()?, NodePool::cluster_versions(change)?);
     let cluster = versions.highest()?;
     if versions.spec == Ok(target)

@@ -2,16 +2,41 @@
 //!
 //! ## What it checks
 //!
-//! When a pool's version moves, it must be no higher than its cluster's, patch included, and at
-//! most `pools.maxMinorsBehind` minors lower. A NodePool that moves forward is never refused for
-//! being behind, so it can catch up in steps. A ROSAMachinePool is, because its controller would stop.
+//! ### NodePool and ROSAMachinePool
 //!
-//! A NodePool with the same image or digest as its cluster's spec always passes.
+//! When the version moves, it must be no higher than its cluster's, patch included, and at most
+//! `pools.maxMinorsBehind` minors lower. A NodePool that moves forward is never refused for being behind,
+//! so it can catch up in steps, and one with its cluster's very image always passes. A ROSAMachinePool
+//! must also be 4.14.0 or later.
+//!
+//! ### MachineDeployment and MachinePool
+//!
+//! A new or changed `spec.template.spec.version` is compared with the `spec.version` of the Cluster's
+//! KubeadmControlPlane or AWSManagedControlPlane. The finding names the first of Cluster API's preflight
+//! checks that fails and is not skipped:
+//!
+//! | Check | Fails when |
+//! |---|---|
+//! | `KubernetesVersionSkew` | The minor is above the control plane's, or too far below |
+//! | `KubeadmVersionSkew` | The minors differ, and the bootstrap template is kubeadm's |
+//! | `ControlPlaneVersionSkew` | The versions differ at all, and the Cluster has a topology |
+//!
+//! The annotation `machineset.cluster.x-k8s.io/skip-preflight-checks` skips them, on the MachineDeployment
+//! or else on its KubeadmConfigTemplate. No other kind of template is read.
+//!
+//! - These pass: what a topology owns or HyperShift generates, the topology's own version, and a new
+//!   object in a paused Cluster.
+//! - These only warn: no replicas, a lowered version, the third check in v1beta1, and the last two in the
+//!   audit or in a checker run with no earlier versions.
+//! - A MachinePool gets only the first check. It is denied only if it is an EKS node group that is ahead.
+//!
+//! Apply the control plane before its workers: a worker that comes first is ahead, if only for a moment.
 //!
 //! ## Why
 //!
-//! The API server accepts the pool. Its controller then sets a condition and stops reconciling it,
-//! so no node is added or replaced.
+//! HyperShift stops reconciling a pool on a newer minor. One that is a patch ahead, or too far behind, gets
+//! a condition and is unsupported. ROSA's controller stops in each case. A MachineDeployment that fails a
+//! preflight check gets no new machine.
 //!
 //! ## Example
 //!
@@ -47,67 +72,32 @@
 //!
 //! ## Settings
 //!
-//! `pools.maxMinorsBehind.hypershift` and `pools.maxMinorsBehind.rosa`.
+//! `pools.maxMinorsBehind.hypershift`, `pools.maxMinorsBehind.rosa` and `pools.maxMinorsBehind.clusterApi`.
 //!
 //! ## Upstream
 //!
 //! - HyperShift: [`ValidateVersionSkew`](https://github.com/openshift/hypershift/blob/3ee96155/support/supportedversion/version.go)
 //! - Cluster API Provider AWS: [`MachinePoolSupportedVersionsRange`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/pkg/rosa/versions.go)
+//! - Cluster API: [`runPreflightChecks`](https://github.com/kubernetes-sigs/cluster-api/blob/ae7ff047/core/reconcilers/machineset/machineset_preflight.go)
+
+mod cluster_api;
+pub(super) mod openshift;
 
 use super::{Check, Rule};
-use crate::model::{Action, Change, Finding, Move, Pool, Report, version_changed};
+use crate::model::{Action, version_changed};
 use crate::platforms::hypershift::NodePool;
-use crate::platforms::rosa::RosaMachinePool;
-use crate::read::Known;
 
 pub static RULE: Rule = Rule {
     compares_pool_with_cluster: true,
     skipped_by_hypershift_annotation: true,
     checks: &[
-        &Check::<NodePool>::of_change(version_changed, check),
-        &Check::<RosaMachinePool>::of_change(version_changed, check),
+        &Check::<NodePool>::of_change(version_changed, openshift::check),
+        &Check::of_change(version_changed, openshift::check_rosa),
+        &Check::of_change(cluster_api::touches, cluster_api::check_deployment),
+        &Check::of_change(cluster_api::touches, cluster_api::check_pool),
     ],
     ..Rule::new("pool-version-skew", Action::Deny)
 };
-
-fn check<K: Pool>(change: &Change<K>, report: &mut Report) -> Known<()> {
-    if let Some(version_move) = move_to_compare(change)? {
-        report.findings.extend(skew(change, version_move)?);
-    }
-    Ok(())
-}
-
-/// The pool's move, unless it is to the very release of its cluster.
-pub(super) fn move_to_compare<'a, K: Pool>(change: &'a Change<K>) -> Known<Option<&'a Move>> {
-    let Some(version_move) = change.version_move() else { return Ok(None) };
-    Ok((!K::has_release_of_cluster(change)?).then_some(version_move))
-}
-
-pub(super) fn skew<K: Pool>(change: &Change<K>, version_move: &Move) -> Known<Option<Finding>> {
-    let versions = K::cluster_versions(change)?;
-    let (pool, cluster) = (version_move.target()?, versions.highest()?);
-    if pool > cluster {
-        // A spec of unknown version may be the upgrade that this pool follows.
-        versions.spec?;
-        return Ok(Some(Finding::new(
-            version_move.path,
-            format!("{pool} is ahead of the pool's cluster, which is at {cluster}"),
-            format!("wait for the cluster: upgrade it first and apply this again, or use {cluster}"),
-        )));
-    }
-    let lag = K::max_minors_behind(change.settings);
-    let lowest = cluster.minor.back(lag);
-    if pool.minor >= lowest || K::MAY_CATCH_UP && version_move.is_forward()? {
-        return Ok(None);
-    }
-    Ok(Some(Finding::new(
-        version_move.path,
-        format!(
-            "{pool} is too far behind the pool's cluster, which is at {cluster} and allows pools from {lowest}"
-        ),
-        format!("use a version from {lowest} to {cluster}"),
-    )))
-}
 
 #[cfg(test)]
 mod tests {
@@ -134,7 +124,7 @@ mod tests {
             .version("4.21.9")
             .beside([Draft::running(RosaControlPlane::KIND, "5.1.2")]);
         expect![[r#"
-            [pool-version-skew] spec.version: 4.21.9 is too far behind the pool's cluster, which is at 5.1.2 and allows pools from 4.22; use a version from 4.22 to 5.1.2
+            [pool-version-skew] spec.version: 4.21.9 is too far behind the pool's cluster, which is at 5.1.2 and allows pools from 4.22; use 5.1.2
         "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.version("4.22.0"), |scene| scene.version("5.1.2")]));
     }
 

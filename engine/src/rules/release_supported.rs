@@ -8,6 +8,8 @@
 //!
 //! No range is built in, because it would refuse each new release.
 //!
+//! A new or changed `spec.controlPlaneRelease.image` must be in the operator's range too.
+//!
 //! ## Why
 //!
 //! The operator marks the release as invalid and stops reconciling the object.
@@ -44,7 +46,7 @@
 //!
 //! ## Settings
 //!
-//! `releases.operatorNamespace`, `releases.minimum` and `releases.maximum`.
+//! `releases.checkOperator`, `releases.operatorNamespace`, `releases.minimum` and `releases.maximum`.
 //!
 //! ## Upstream
 //!
@@ -53,14 +55,17 @@
 
 use super::{Check, Rule};
 use crate::model::settings::Releases;
-use crate::model::{Action, Change, Context, Finding, Move, Report, Versioned, version_changed};
-use crate::platforms::hypershift::{HostedCluster, NodePool, SupportedVersions};
+use crate::model::{Action, Change, Context, Finding, Move, Report, Version, Versioned, version_changed};
+use crate::platforms::hypershift::{
+    CONTROL_PLANE_RELEASE_PATH, HostedCluster, NodePool, SupportedVersions, control_plane_release_changed,
+};
 use crate::read::Known;
 
 pub static RULE: Rule = Rule {
     skipped_by_hypershift_annotation: true,
     checks: &[
         &Check::<HostedCluster>::of_change(version_changed, check),
+        &Check::of_change(control_plane_release_changed, check_control_plane),
         &Check::<NodePool>::of_change(version_changed, check),
     ],
     ..Rule::new("release-supported", Action::Deny)
@@ -74,11 +79,17 @@ fn check<K: Versioned>(change: &Change<K>, report: &mut Report) -> Known<()> {
     change.version_move().map_or(Ok(()), |version_move| check_move(change, version_move, report))
 }
 
-fn check_move(context: &Context, version_move: &Move, report: &mut Report) -> Known<()> {
-    let releases @ Releases { minimum, maximum, .. } = &context.settings.releases;
-    let (path, target) = (version_move.path, version_move.target()?);
+fn check_control_plane(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
+    if change.settings.releases.operator_namespace().is_some()
+        && let Some(target) = change.new_control_plane_version()?
+    {
+        check_operator(change, CONTROL_PLANE_RELEASE_PATH, target, report);
+    }
+    Ok(())
+}
 
-    if let Some(namespace) = releases.operator_namespace()
+fn check_operator(context: &Context, path: &str, target: Version, report: &mut Report) {
+    if let Some(namespace) = context.settings.releases.operator_namespace()
         && let Some((lowest, highest)) = report.part(SupportedVersions::range(context, namespace))
         && !(lowest..=highest).contains(&target.minor)
     {
@@ -91,11 +102,21 @@ fn check_move(context: &Context, version_move: &Move, report: &mut Report) -> Kn
             format!("use a release in that range{alternative}"),
         ));
     }
+}
+
+fn check_move(context: &Context, version_move: &Move, report: &mut Report) -> Known<()> {
+    let Releases { minimum, maximum, .. } = &context.settings.releases;
+    let (path, target) = (version_move.path, version_move.target()?);
+    check_operator(context, path, target, report);
     if let Some(maximum) = maximum.filter(|maximum| target.minor > *maximum) {
+        let remedy = match version_move.running() {
+            Ok(Some(running)) if running.version.minor >= maximum => format!("stay on {}", running.version),
+            _ => format!("use {maximum} or an earlier minor"),
+        };
         report.finding(Finding::new(
             path,
             format!("{target} is above {maximum}, the policy's releases.maximum"),
-            format!("use {maximum} or an earlier minor"),
+            remedy,
         ));
     }
     if let Some(minimum) = minimum.filter(|minimum| target.minor < *minimum)

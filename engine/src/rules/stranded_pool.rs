@@ -2,17 +2,31 @@
 //!
 //! ## What it checks
 //!
-//! When a cluster is created or rises to another minor, none of its pools may end up more than
-//! `pools.maxMinorsBehind` minors behind. A new cluster may not be on a lower minor than a pool that
-//! is waiting for it, either. A patch upgrade is never held up.
+//! ### HostedCluster and ROSAControlPlane
 //!
-//! A NodePool counts at the version it runs, or else at its image's. Pools that are being deleted
-//! do not count. A ROSA cluster's pools are those with its `cluster.x-k8s.io/cluster-name` label.
+//! When a cluster is created or rises to another minor, none of its pools may end up more than
+//! `pools.maxMinorsBehind` minors behind. A new cluster may not be on a lower minor than a pool that is
+//! waiting for it, either. A patch upgrade is never held up.
+//!
+//! A cluster that is created or lowered, even to take an upgrade back, earns a warning if a pool's spec is
+//! then ahead of it.
+//!
+//! A NodePool counts at the version it runs, or else at its image's. Pools that are being deleted do not
+//! count. A ROSA cluster's pools are those with its `cluster.x-k8s.io/cluster-name` label.
+//!
+//! ### KubeadmControlPlane, AWSManagedControlPlane, and a Cluster's topology
+//!
+//! An update to a higher minor may not leave a MachineDeployment too far behind. A MachinePool, or a
+//! MachineDeployment with no replicas, only warns. So does a kubeadm MachineDeployment that would be two
+//! minors behind.
+//!
+//! What a topology owns does not count, so its chained upgrades pass. Nor does a worker whose own annotation
+//! `machineset.cluster.x-k8s.io/skip-preflight-checks` covers the check.
 //!
 //! ## Why
 //!
-//! A control plane cannot go back. Once it has risen, the pools it left behind are unsupported, and
-//! their controllers stop reconciling them.
+//! A control plane cannot go back. The NodePools that it leaves behind get a condition and are unsupported,
+//! ROSA's pools stop reconciling, and MachineDeployments get no new machine.
 //!
 //! ## Example
 //!
@@ -64,85 +78,43 @@
 //!
 //! ## Settings
 //!
-//! `pools.maxMinorsBehind.hypershift` and `pools.maxMinorsBehind.rosa`.
+//! `pools.maxMinorsBehind.hypershift`, `pools.maxMinorsBehind.rosa` and `pools.maxMinorsBehind.clusterApi`.
 //!
 //! ## Upstream
 //!
 //! - HyperShift: [`ValidateVersionSkew`](https://github.com/openshift/hypershift/blob/3ee96155/support/supportedversion/version.go)
 //! - Cluster API Provider AWS: [`MachinePoolSupportedVersionsRange`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/pkg/rosa/versions.go)
+//! - Cluster API: [`runPreflightChecks`](https://github.com/kubernetes-sigs/cluster-api/blob/ae7ff047/core/reconcilers/machineset/machineset_preflight.go)
+
+mod cluster_api;
+mod gaps;
+mod openshift;
 
 use super::{Check, Rule};
-use crate::model::{Action, Change, ControlPlane, Finding, ListedPool, Move, Pool, Report, version_changed};
+use crate::model::{Action, version_changed};
+use crate::platforms::aws::AwsManagedControlPlane;
+use crate::platforms::capi::{KubeadmControlPlane, control_plane_version_changed};
 use crate::platforms::hypershift::HostedCluster;
 use crate::platforms::rosa::RosaControlPlane;
-use crate::read::{Cause, Known, Unverified};
 
 pub static RULE: Rule = Rule {
     compares_pool_with_cluster: true,
     skipped_by_hypershift_annotation: true,
     checks: &[
-        &Check::<HostedCluster>::of_change(version_changed, check),
-        &Check::<RosaControlPlane>::of_change(version_changed, check),
+        &Check::<HostedCluster>::of_change(version_changed, openshift::check),
+        &Check::<RosaControlPlane>::of_change(version_changed, openshift::check),
+        &Check::<KubeadmControlPlane>::on_update(
+            control_plane_version_changed,
+            cluster_api::check_control_plane,
+        ),
+        &Check::<AwsManagedControlPlane>::on_update(
+            control_plane_version_changed,
+            cluster_api::check_control_plane,
+        ),
+        &Check::on_update(cluster_api::touches_topology, cluster_api::check_cluster),
     ],
     ..Rule::new("stranded-pool", Action::Deny)
 };
-
-fn check<K: ControlPlane>(change: &Change<K>, report: &mut Report) -> Known<()> {
-    let Some(version_move) = change.version_move() else { return Ok(()) };
-    let is_judged = is_judged(version_move);
-    if is_judged == Ok(false) {
-        return Ok(());
-    }
-    let pools = K::pools(change)?;
-    if pools.is_empty() {
-        if !change.is_create() && change.request.offline.is_some_and(|offline| !offline.knows_pools) {
-            let reason =
-                "none of the cluster's pools is among the inputs; pass them too, or a dump with --previous";
-            return Err(Unverified::new(Cause::Other, reason));
-        }
-        return Ok(());
-    }
-    let target = version_move.target()?;
-    let cluster = if change.is_create() { change.own_versions().highest()? } else { target };
-    let lowest = cluster.minor.back(K::Pool::max_minors_behind(change.settings));
-
-    let (mut behind, mut ahead, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
-    for ListedPool { name, version } in pools {
-        match version {
-            Ok(version) if version.minor < lowest => behind.push(format!("{name} ({version})")),
-            Ok(version) if version.minor > cluster.minor && change.is_create() => {
-                ahead.push(format!("{name} ({version})"))
-            }
-            Ok(_) => {}
-            Err(why) => unknown.push(format!("{name} ({})", why.reason)),
-        }
-    }
-    if !unknown.is_empty() {
-        report.unverified(Unverified::listing("cannot tell the version of these pools", unknown));
-    }
-    if !behind.is_empty() && is_judged? {
-        let problem = format!("{cluster} leaves these pools too far behind");
-        let remedy = format!("upgrade them to {lowest} or later first, and let that finish");
-        report.finding(Finding::new(version_move.path, problem, remedy).listing(behind));
-    }
-    if !ahead.is_empty() {
-        let problem = format!("{cluster} is on a lower minor than these pools");
-        let remedy = format!("raise the cluster to their minor, or create them again at {cluster}");
-        report.finding(Finding::new(version_move.path, problem, remedy).listing(ahead));
-    }
-    Ok(())
-}
-
-/// A CREATE, or a rise above the running minor. With nothing running, the old spec's minor counts.
-fn is_judged(version_move: &Move) -> Known<bool> {
-    match version_move.previous().transpose() {
-        None => Ok(true),
-        Some(previous) if version_move.running()?.is_none() => {
-            Ok(version_move.target()?.minor > previous?.minor)
-        }
-        Some(_) => version_move.rises(),
-    }
-}
 
 #[cfg(test)]
 mod tests {

@@ -1,4 +1,4 @@
-//! Nothing goes back a minor, and a control plane rises one minor at a time.
+//! A control plane rises one minor at a time, and neither it nor a NodePool goes back a minor.
 //!
 //! ## What it checks
 //!
@@ -6,7 +6,12 @@
 //!
 //! - Its minor must not be below the running minor. ROSA refuses any lower version, patches too.
 //! - A control plane may rise one minor. A HostedCluster counts from the newest version that it
-//!   completed, so an unfinished upgrade cannot be sent a minor further. Pools may jump minors.
+//!   completed, or else the first that it started, so an unfinished upgrade cannot be sent a minor
+//!   further. Pools may jump minors.
+//! - A new or changed `spec.controlPlaneRelease.image` may jump minors, but not go back one.
+//!
+//! With no status at all, going below the old spec is unverified, since that may never have run. A
+//! ROSAMachinePool is left to [`upgrade-risk`](upgrade-risk.md).
 //!
 //! Taking back an upgrade that never started is not a move, and is always accepted.
 //!
@@ -57,8 +62,10 @@
 //! - Cluster API Provider AWS: [`reconcileClusterVersion`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/controlplane/rosa/controllers/rosacontrolplane_controller.go)
 
 use super::{Check, Rule};
-use crate::model::{Action, Change, Finding, Move, Report, Running, Version, version_changed};
-use crate::platforms::hypershift::{HostedCluster, NodePool};
+use crate::model::{Action, Change, Finding, Move, Report, Running, Version, version_changed, version_in};
+use crate::platforms::hypershift::{
+    CONTROL_PLANE_RELEASE_PATH, HostedCluster, NodePool, control_plane_release_changed,
+};
 use crate::platforms::rosa::RosaControlPlane;
 use crate::read::Known;
 
@@ -68,6 +75,7 @@ pub static RULE: Rule = Rule {
         &Check::of_change(version_changed, |change, report| {
             of_hosted_cluster(change).map(|finding| report.findings.extend(finding))
         }),
+        &Check::of_change(control_plane_release_changed, check_control_plane_release),
         &Check::of_change(version_changed, check_node_pool),
         &Check::of_change(version_changed, |change, report| {
             of_rosa_control_plane(change).map(|finding| report.findings.extend(finding))
@@ -81,7 +89,25 @@ pub(super) fn of_hosted_cluster(change: &Change<HostedCluster>) -> Known<Option<
     if step.target.minor < step.running.version.minor {
         return step.downgrade().map(Some);
     }
-    step.jump(|| change.stored().status.last_completed())
+    let status = &change.stored().status;
+    step.jump(|| match status.last_completed()? {
+        Some(completed) => Ok(Some((completed, "the last version that completed"))),
+        None => Ok(status
+            .first_started()?
+            .map(|first| (first, "where the cluster started, and nothing has completed"))),
+    })
+}
+
+fn check_control_plane_release(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
+    if !change.object.spec.control_plane_release.is_absent()
+        && let Some(version) = version_in(&change.stored().status.version.desired.version)?
+        && let Some(target) =
+            change.new_control_plane_version()?.filter(|target| target.minor < version.minor)
+    {
+        let running = Running { version, may_never_have_run: false };
+        report.finding(Step { path: CONTROL_PLANE_RELEASE_PATH, running, target }.downgrade()?);
+    }
+    Ok(())
 }
 
 fn check_node_pool(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
@@ -125,19 +151,19 @@ impl Step {
         ))
     }
 
-    /// `start` gives the version to count from, where that is not the running one.
-    fn jump(&self, start: impl FnOnce() -> Known<Option<Version>>) -> Known<Option<Finding>> {
+    /// `start` gives the version to count from and what it is, where that is not the running one.
+    fn jump(&self, start: impl FnOnce() -> Known<Option<(Version, &'static str)>>) -> Known<Option<Finding>> {
         let Self { path, running: Running { version: current, .. }, target } = *self;
         if target.minor <= current.minor {
             return Ok(None);
         }
-        let start = start()?.unwrap_or(current);
+        let (start, what) = start()?.unwrap_or((current, ""));
         let next = start.minor.next().written_like(target.minor);
         Ok((target.minor > next).then(|| {
             if start.minor < current.minor {
                 Finding::new(
                     path,
-                    format!("{target} is more than one minor above {start}, the last version that completed"),
+                    format!("{target} is more than one minor above {start}, {what}"),
                     format!("stay on {} until the upgrade to {current} has completed", current.minor),
                 )
             } else {

@@ -14,6 +14,8 @@
 //! The table is complete up to 4.22, and an unacknowledged move beyond that is unverified. These are
 //! OpenShift's own gates: ROSA's service has the last word for each cluster.
 //!
+//! Taking the acknowledgement away before that upgrade is done earns a warning, since it then waits.
+//!
 //! ## Why
 //!
 //! Without the acknowledgement the upgrade is never scheduled. It cannot be given ahead of time,
@@ -65,48 +67,40 @@
 //!   and [`ScheduleControlPlaneUpgrade`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/pkg/rosa/versions.go)
 //! - The gates: the `admin-gates` ConfigMap on each release branch of [cluster-version-operator](https://github.com/openshift/cluster-version-operator)
 
-use std::iter::successors;
-
 use super::{Check, Rule};
 use crate::model::settings::{GatedMinors, VersionGate};
-use crate::model::{Action, Change, Finding, Minor, Report};
-use crate::platforms::rosa::RosaControlPlane;
+use crate::model::{Action, Change, Finding, Report, version_in};
+use crate::platforms::rosa::{BUILT_IN_COMPLETE_TO, RosaControlPlane, gates_entered};
 use crate::read::{Cause, Known, Unverified};
 
-pub static RULE: Rule =
-    Rule { checks: &[&Check::of_change(touches, check)], ..Rule::new("version-gate", Action::Deny) };
+pub static RULE: Rule = Rule {
+    checks: &[
+        &Check::of_change(touches, check),
+        &Check::on_update(|old, new| old.spec.version_gate != new.spec.version_gate, check_pending_upgrade),
+    ],
+    ..Rule::new("version-gate", Action::Deny)
+};
 
 const PATH: &str = "spec.versionGate";
 const ALWAYS: &str = "AlwaysAcknowledge";
-
-const BUILT_IN: [(Minor, &str); 3] = [
-    (Minor::v4(16), "APIs removed in Kubernetes 1.29"),
-    (Minor::v4(19), "APIs removed in Kubernetes 1.32"),
-    (Minor::v4(20), "the removal of admissionregistration.k8s.io/v1beta1"),
-];
-const BUILT_IN_COMPLETE_TO: Minor = Minor::v4(22);
-/// Under `"*"`, a version such as 4.4000000000 would enter too many minors to name.
-const MAX_GATES_NAMED: usize = 20;
 
 fn touches(old: &RosaControlPlane, new: &RosaControlPlane) -> bool {
     old.spec.version != new.spec.version || old.spec.version_gate != new.spec.version_gate
 }
 
 fn check(change: &Change<RosaControlPlane>, report: &mut Report) -> Known<()> {
-    let VersionGate { minors, allow_always_acknowledge } = &change.settings.version_gate;
-    let field = &change.object.spec.version_gate;
-    match field.text()? {
-        Some("Acknowledge") => return Ok(()),
-        Some(ALWAYS) if *allow_always_acknowledge => return Ok(()),
-        Some(ALWAYS) if change.old.is_none_or(|old| old.spec.version_gate != *field) => {
-            report.finding(Finding::new(
-                PATH,
-                "AlwaysAcknowledge is turned off by the policy's versionGate.allowAlwaysAcknowledge",
-                "use WaitForAcknowledge, and Acknowledge with each upgrade that needs it",
-            ))
-        }
-        _ => {}
+    let (settings, field) = (&change.settings.version_gate, &change.object.spec.version_gate);
+    if is_acknowledged(change.object, settings)? {
+        return Ok(());
     }
+    if field.is(ALWAYS)? && change.old.is_none_or(|old| old.spec.version_gate != *field) {
+        report.finding(Finding::new(
+            PATH,
+            "AlwaysAcknowledge is turned off by the policy's versionGate.allowAlwaysAcknowledge",
+            "use WaitForAcknowledge, and Acknowledge with each upgrade that needs it",
+        ));
+    }
+    let minors = &settings.minors;
     if matches!(minors, GatedMinors::Listed(listed) if listed.is_empty()) {
         return Ok(());
     }
@@ -130,20 +124,28 @@ fn check(change: &Change<RosaControlPlane>, report: &mut Report) -> Known<()> {
     Ok(())
 }
 
-fn gates_entered(gated: &GatedMinors, from: Minor, to: Minor) -> Vec<String> {
-    let mut minors = match gated {
-        GatedMinors::BuiltIn => BUILT_IN.map(|(minor, _)| minor).to_vec(),
-        GatedMinors::Listed(listed) => listed.clone(),
-        GatedMinors::Every => {
-            successors(Some(from.next()), |minor| Some(minor.next())).take(MAX_GATES_NAMED).collect()
-        }
+fn check_pending_upgrade(change: &Change<RosaControlPlane>, report: &mut Report) -> Known<()> {
+    let (old, new, settings) = (change.stored(), change.object, &change.settings.version_gate);
+    // A move is judged in full by the other check.
+    if !is_acknowledged(old, settings)? || is_acknowledged(new, settings)? || change.version_move().is_some()
+    {
+        return Ok(());
+    }
+    let Some((from, to)) = version_in(&old.status.version)?.zip(version_in(&new.spec.version)?) else {
+        return Ok(());
     };
-    minors.retain(|minor| from < *minor && *minor <= to);
-    let describe = |minor: Minor| match BUILT_IN.iter().find(|(gate, _)| *gate == minor) {
-        Some((_, reason)) => format!("{minor} ({reason})"),
-        None => minor.written_like(to).to_string(),
-    };
-    minors.into_iter().map(describe).collect()
+    let gates = gates_entered(&settings.minors, from.minor, to.minor);
+    if !gates.is_empty() {
+        let problem = format!("the upgrade from {from} to {to} is not done, and would wait at the gate for");
+        let remedy = format!("keep the acknowledgement until it is, or take spec.version back to {from}");
+        report.finding(Finding::new(PATH, problem, remedy).listing(gates).warn_only());
+    }
+    Ok(())
+}
+
+fn is_acknowledged(cluster: &RosaControlPlane, settings: &VersionGate) -> Known<bool> {
+    let gate = cluster.spec.version_gate.text()?;
+    Ok(gate == Some("Acknowledge") || gate == Some(ALWAYS) && settings.allow_always_acknowledge)
 }
 
 #[cfg(test)]

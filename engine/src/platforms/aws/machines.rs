@@ -1,7 +1,7 @@
 //! The kinds that describe an EC2 instance.
 
 use crate::model::{Metadata, Object, Resource, resource};
-use crate::read::{Opaque, Optional, Status, Text, view};
+use crate::read::{Flag, Integer, Known, Opaque, Optional, Status, Text, view};
 
 const GROUP: &str = "infrastructure.cluster.x-k8s.io";
 const GENERATED_BY: &[&str] = &["cluster.x-k8s.io/cloned-from-name", "hypershift.openshift.io/nodePool"];
@@ -28,11 +28,30 @@ view! {
         "hostID" => host_id: Text,
         "hostAffinity" => host_affinity: Text,
         "dynamicHostAllocation" => dynamic_host_allocation: Optional<Opaque>,
+        "marketType" => market_type: Text,
+        "spotMarketOptions" => spot_market_options: Optional<Opaque>,
+        "capacityReservationId" => reservation_id: Text,
+        "capacityReservationPreference" => reservation_preference: Text,
+        "placementGroupName" => placement_group: Text,
+        "placementGroupPartition" => placement_partition: Integer,
+        "publicIP" => public_ip: Flag,
+        "elasticIpPool" => elastic_ip_pool: Optional<ElasticIpPool>,
     }
+
+    pub struct ElasticIpPool { "publicIpv4Pool" => pool: Text, "publicIpv4PoolFallbackOrder" => fallback_order: Text }
+
+    pub struct AwsMachinePool {
+        "metadata" => metadata: Metadata,
+        "spec" => spec: AwsMachinePoolSpec,
+        "status" => status: Status<Opaque>,
+    }
+
+    pub struct AwsMachinePoolSpec { "awsLaunchTemplate" => launch_template: Instance }
 }
 
 resource! {
     AwsMachine: "AWSMachine", "awsmachines",
+    platform: "AWS",
     group: GROUP,
     versions: &["v1beta2"],
     defaults: &[("/spec", "hostAffinity", r#""default""#)],
@@ -41,12 +60,32 @@ resource! {
 
 resource! {
     AwsMachineTemplate: "AWSMachineTemplate", "awsmachinetemplates",
+    platform: "AWS",
     group: GROUP,
     versions: &["v1beta2"],
     defaults: &[("/spec/template/spec", "hostAffinity", r#""default""#)],
     generated_by: GENERATED_BY,
 }
 
+resource! {
+    AwsMachinePool: "AWSMachinePool", "awsmachinepools",
+    platform: "AWS",
+    group: GROUP,
+    versions: &["v1beta2"],
+    generated_by: GENERATED_BY,
+}
+
+impl Instance {
+    /// The field that puts the instance on the Spot market, if one does.
+    pub fn spot_field(&self) -> Known<Option<&'static str>> {
+        Ok(match self.market_type.is("Spot")? {
+            true => Some("marketType"),
+            false => self.spot_market_options.is_set()?.then_some("spotMarketOptions"),
+        })
+    }
+}
+
+impl Object for AwsMachinePool {}
 impl Object for AwsMachine {}
 impl Object for AwsMachineTemplate {}
 
@@ -55,6 +94,18 @@ pub trait HasInstance: Resource {
     const PREFIX: &'static str;
 
     fn instance(&self) -> &Instance;
+}
+
+pub fn instance_changed<K: HasInstance>(old: &K, new: &K) -> bool {
+    old.instance() != new.instance()
+}
+
+impl HasInstance for AwsMachinePool {
+    const PREFIX: &str = "spec.awsLaunchTemplate.";
+
+    fn instance(&self) -> &Instance {
+        &self.spec.launch_template
+    }
 }
 
 impl HasInstance for AwsMachine {

@@ -1,9 +1,15 @@
 //! Cluster API itself, in v1beta1 and v1beta2.
 
 mod cluster;
+mod control_planes;
+mod kubeadm;
+mod preflight;
 mod reference;
 mod workers;
 
 pub use cluster::*;
+pub use control_planes::*;
+pub use kubeadm::*;
+pub use preflight::*;
 pub use reference::*;
 pub use workers::*;

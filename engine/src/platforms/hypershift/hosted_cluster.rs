@@ -3,8 +3,13 @@
 use super::cluster_spec::HostedClusterSpec;
 use super::cluster_status::HostedClusterStatus;
 use super::images::{image_version, version_in_settings_or_tag};
-use crate::model::{Change, Metadata, Object, Reported, Settings, Version, Versioned, resource, version_in};
+use crate::model::{
+    Change, Key, Metadata, Object, Reported, Settings, Version, Versioned, is_same_image, resource,
+    version_in,
+};
 use crate::read::{Known, Status, Text, view};
+
+pub const CONTROL_PLANE_RELEASE_PATH: &str = "spec.controlPlaneRelease.image";
 
 view! {
     pub struct HostedCluster {
@@ -16,8 +21,16 @@ view! {
 
 resource! {
     HostedCluster: "HostedCluster", "hostedclusters",
+    platform: "HyperShift",
     group: "hypershift.openshift.io",
     versions: &["v1beta1"],
+    listed: &[
+        "spec.configuration.authentication.type",
+        "spec.infraID",
+        "spec.platform.type",
+        "spec.serviceAccountSigningKey.name",
+        "spec.services",
+    ],
     defaults: &[
         ("/spec", "networking", "{}"),
         ("/spec/networking", "networkType", r#""OVNKubernetes""#),
@@ -27,6 +40,13 @@ resource! {
 }
 
 impl HostedCluster {
+    /// Whether HyperShift upgrades the cluster although it is held, given its force annotation.
+    pub fn is_forced(&self, annotation: &Text) -> Known<bool> {
+        let names_image =
+            annotation.present().is_some_and(|image| self.spec.release.image.is(image) == Ok(true));
+        Ok(names_image || self.spec.control_plane_release.is_set()?)
+    }
+
     pub fn running_version(&self) -> Known<Option<Version>> {
         let whole = version_in(&self.status.version.desired.version)?;
         // The control plane rises first, unless it has a release of its own.
@@ -38,7 +58,33 @@ impl HostedCluster {
     }
 }
 
+impl Change<'_, HostedCluster> {
+    /// The version of `controlPlaneRelease`, if that is new or changed.
+    pub fn new_control_plane_version(&self) -> Known<Option<Version>> {
+        let Some(release) = self.object.spec.control_plane_release.get()? else { return Ok(None) };
+        let before = self.old.and_then(|old| old.spec.control_plane_release.present());
+        let image = release
+            .image
+            .text()?
+            .filter(|_| !before.is_some_and(|before| is_same_image(&before.image, &release.image)));
+        image.map(|image| HostedCluster::resolve(self, image)).transpose()
+    }
+}
+
+pub fn control_plane_release_changed(old: &HostedCluster, new: &HostedCluster) -> bool {
+    old.spec.control_plane_release != new.spec.control_plane_release
+}
+
 impl Object for HostedCluster {
+    fn keys(&self) -> Vec<Key> {
+        let mut held = Vec::new();
+        if !self.metadata.is_being_deleted() {
+            // What cannot be read in another cluster is no clash that we know of.
+            let _ = self.spec.holdings(self.metadata.namespace(), &self.metadata, &mut held);
+        }
+        held.into_iter().map(|holding| holding.key).collect()
+    }
+
     fn named_version(&self, settings: &Settings) -> Option<Version> {
         version_in_settings_or_tag(self.spec.release.image.present()?, settings)
     }

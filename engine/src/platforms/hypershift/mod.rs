@@ -1,18 +1,23 @@
 //! HyperShift: HostedClusters and their NodePools.
 
 mod annotations;
+pub mod claims;
 mod cluster_spec;
 mod cluster_status;
 mod hosted_cluster;
 mod images;
+mod networks;
 mod node_pool;
 mod pool_spec;
+mod services;
 mod supported_versions;
 
 pub use annotations::*;
 pub use cluster_spec::*;
 pub use cluster_status::*;
 pub use hosted_cluster::*;
+pub use networks::*;
 pub use node_pool::*;
 pub use pool_spec::*;
+pub use services::*;
 pub use supported_versions::*;

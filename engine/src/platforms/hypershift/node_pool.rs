@@ -7,8 +7,8 @@ use super::hosted_cluster::HostedCluster;
 use super::images::{image_version, version_in_settings_or_tag};
 use super::pool_spec::{NodePoolSpec, NodePoolStatus};
 use crate::model::{
-    Change, ClusterVersions, Context, ControlPlane, Key, ListedPool, Metadata, Object, Pool, Reported,
-    Settings, Version, Versioned, is_same_image, required, resource, version_in,
+    Change, ClusterVersions, Context, ControlPlane, Counted, Key, ListedPool, Metadata, Object, Pool,
+    Reported, Settings, Version, Versioned, is_same_image, required, resource, version_in,
 };
 use crate::read::{Known, Status, Text, view};
 
@@ -22,12 +22,16 @@ view! {
 
 resource! {
     NodePool: "NodePool", "nodepools",
+    platform: "HyperShift",
     group: "hypershift.openshift.io",
     versions: &["v1beta1"],
     listed: &[
         "spec.arch",
+        "spec.autoScaling.max",
         "spec.clusterName",
+        "spec.platform.type",
         "spec.release.image",
+        "spec.replicas",
         "status.nodesInfo.nodeVersions.kubeletVersion",
         "status.version",
     ],
@@ -112,7 +116,7 @@ impl Change<'_, HostedCluster> {
         version_in(&pool.status.version)?.map_or_else(|| self.pool_spec_version(pool), Ok)
     }
 
-    pub fn pool_spec_version(&self, pool: &NodePool) -> Known<Version> {
+    fn pool_spec_version(&self, pool: &NodePool) -> Known<Version> {
         HostedCluster::resolve(self, required(&pool.spec.release.image, NodePool::VERSION_PATH)?)
     }
 }
@@ -120,10 +124,13 @@ impl Change<'_, HostedCluster> {
 impl ControlPlane for HostedCluster {
     type Pool = NodePool;
 
-    fn pools(change: &Change<Self>) -> Known<Vec<ListedPool>> {
+    fn pools(change: &Change<Self>, counted: Counted) -> Known<Vec<ListedPool>> {
         let listed = |pool: &Arc<NodePool>| ListedPool {
             name: pool.metadata.name().to_owned(),
-            version: change.pool_version(pool),
+            version: match counted {
+                Counted::Running => change.pool_version(pool),
+                Counted::AskedFor => change.pool_spec_version(pool),
+            },
         };
         Ok(change.node_pools()?.iter().map(listed).collect())
     }

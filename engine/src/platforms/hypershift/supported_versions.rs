@@ -15,7 +15,7 @@ view! {
     struct Listing { "versions" => versions: LongList<Text> }
 }
 
-resource! { SupportedVersions: "ConfigMap", "configmaps", only_name: Some(Self::NAME), changes_rarely: true }
+resource! { SupportedVersions: "ConfigMap", "configmaps", platform: "HyperShift", only_name: Some(Self::NAME), changes_rarely: true }
 
 impl Object for SupportedVersions {}
 

@@ -22,6 +22,7 @@ view! {
 
 resource! {
     NutanixCluster: "NutanixCluster", "nutanixclusters",
+    platform: "Nutanix",
     group: "infrastructure.cluster.x-k8s.io",
     versions: &["v1beta1"],
     generated_by: &["cluster.x-k8s.io/cloned-from-name", "hypershift.openshift.io/nodePool"],

@@ -1,15 +1,29 @@
 //! The addresses in a Cluster's topology variables.
 
+use std::net::IpAddr;
+
 use super::cluster::Addressed;
-use crate::read::{Known, List, Optional, ShortList, Text, view};
+use crate::model::{Report, parse_address};
+use crate::read::{Integer, Known, List, Optional, ShortList, Text, view};
 
 pub type Variables = List<Variable, 256>;
 
-view! {
-    /// Each variable is read as if it were `clusterConfig`, since its name may follow its value.
-    pub struct Variable { "name" => name: Text, "value" => value: ClusterConfig }
+/// The runtime extensions keep everything in the first. The provider's own ClusterClass has the others.
+const CLUSTER_CONFIG: &str = "clusterConfig";
+const CONTROL_PLANE: &str = "controlPlaneEndpoint";
+const PRISM_CENTRAL: &str = "prismCentralEndpoint";
 
-    pub struct ClusterConfig { "nutanix" => nutanix: Optional<NutanixConfig>, "addons" => addons: Addons }
+view! {
+    pub struct Variable { "name" => name: Text, "value" => value: VariableValue }
+
+    /// Each value is read as if it were any of the three, since its name may follow it.
+    pub struct VariableValue {
+        "nutanix" => nutanix: Optional<NutanixConfig>,
+        "addons" => addons: Addons,
+        "IP" => ip: Text,
+        "port" => port: Integer,
+        "address" => address: Text,
+    }
 
     pub struct NutanixConfig {
         "prismCentralEndpoint" => prism_central_endpoint: PrismCentralEndpoint,
@@ -18,7 +32,7 @@ view! {
 
     pub struct PrismCentralEndpoint { "url" => url: Text }
 
-    pub struct ControlPlaneEndpoint { "host" => host: Text, "virtualIP" => virtual_ip: VirtualIp }
+    pub struct ControlPlaneEndpoint { "host" => host: Text, "port" => port: Integer, "virtualIP" => virtual_ip: VirtualIp }
 
     pub struct VirtualIp { "configuration" => configuration: Addressed }
 
@@ -31,9 +45,123 @@ view! {
     pub struct AddressRange { "start" => start: Text, "end" => end: Text }
 }
 
-/// The `clusterConfig` variable and its index, if it is that of a Nutanix cluster.
-pub fn cluster_config(variables: &Variables) -> Known<Option<(usize, &ClusterConfig, &NutanixConfig)>> {
-    let found = variables.find(|variable| variable.name.is("clusterConfig"))?;
-    let Some((index, variable)) = found else { return Ok(None) };
-    Ok(variable.value.nutanix.get()?.map(|nutanix| (index, &variable.value, nutanix)))
+/// A field of a variable. Its path is worded only for a finding.
+#[derive(Clone, Copy)]
+pub struct Place {
+    variable: usize,
+    field: &'static str,
+}
+
+impl Place {
+    pub fn path(self) -> String {
+        format!("spec.topology.variables[{}].value.{}", self.variable, self.field)
+    }
+}
+
+/// The IP addresses of a Nutanix cluster. Host names are left out.
+#[derive(Default)]
+pub struct Addresses {
+    pub prism_central: Option<(Place, IpAddr)>,
+    /// Its virtual IP, or else its host.
+    pub control_plane: Option<(Place, IpAddr)>,
+    pub load_balancer: Vec<MetalLbRange>,
+}
+
+pub struct MetalLbRange {
+    list: Place,
+    position: usize,
+    pub start: IpAddr,
+    pub end: IpAddr,
+}
+
+impl MetalLbRange {
+    pub fn path(&self) -> String {
+        format!("{}[{}]", self.list.path(), self.position)
+    }
+
+    pub fn text(&self) -> String {
+        format!("{} to {}", self.start, self.end)
+    }
+}
+
+/// Whether the variables that hold addresses differ. A change among unreadable ones counts.
+pub fn addresses_changed(old: &Variables, new: &Variables) -> bool {
+    let differs = |name| match (named(old, name), named(new, name)) {
+        (Ok(old), Ok(new)) => old.map(|(_, value)| value) != new.map(|(_, value)| value),
+        _ => true,
+    };
+    old != new && [CLUSTER_CONFIG, CONTROL_PLANE, PRISM_CENTRAL].into_iter().any(differs)
+}
+
+fn named<'a>(variables: &'a Variables, name: &str) -> Known<Option<(usize, &'a VariableValue)>> {
+    Ok(variables.find(|variable| variable.name.is(name))?.map(|(index, variable)| (index, &variable.value)))
+}
+
+fn cluster_config(variables: &Variables) -> Known<Option<(usize, &VariableValue, &NutanixConfig)>> {
+    let Some((index, value)) = named(variables, CLUSTER_CONFIG)? else { return Ok(None) };
+    Ok(value.nutanix.get()?.map(|nutanix| (index, value, nutanix)))
+}
+
+/// Prism Central's comes first: no other provider's class has it.
+fn provider_variables(variables: &Variables) -> Known<Option<[(usize, &VariableValue); 2]>> {
+    let Some(prism_central) = named(variables, PRISM_CENTRAL)? else { return Ok(None) };
+    Ok(named(variables, CONTROL_PLANE)?.map(|control_plane| [prism_central, control_plane]))
+}
+
+/// The host and port of the API server, and where the host is.
+pub fn endpoint(variables: &Variables) -> Known<Option<(Place, &Text, &Integer)>> {
+    if let Some((variable, _, nutanix)) = cluster_config(variables)? {
+        let ControlPlaneEndpoint { host, port, .. } = &nutanix.control_plane_endpoint;
+        return Ok(Some((Place { variable, field: "nutanix.controlPlaneEndpoint.host" }, host, port)));
+    }
+    // A class of another provider may have a variable of this name with any shape.
+    let found = named(variables, CONTROL_PLANE)?.filter(|(_, value)| value.ip.present().is_some());
+    Ok(found.map(|(variable, value)| (Place { variable, field: "IP" }, &value.ip, &value.port)))
+}
+
+impl Addresses {
+    pub fn of(variables: &Variables, report: &mut Report) -> Known<Self> {
+        let mut located = |variable, field, text: &Text, parse: fn(&str) -> Option<IpAddr>| {
+            Some((Place { variable, field }, parse(report.part(text.text())??)?))
+        };
+        let Some((index, config, nutanix)) = cluster_config(variables)? else {
+            return Ok(provider_variables(variables)?.map_or_else(Self::default, |[prism, own]| Self {
+                prism_central: located(prism.0, "address", &prism.1.address, parse_address),
+                control_plane: located(own.0, "IP", &own.1.ip, parse_address),
+                load_balancer: Vec::new(),
+            }));
+        };
+        let endpoint = &nutanix.control_plane_endpoint;
+        let (field, text) = match &endpoint.virtual_ip.configuration.address {
+            unset if unset.text() == Ok(None) => ("nutanix.controlPlaneEndpoint.host", &endpoint.host),
+            address => ("nutanix.controlPlaneEndpoint.virtualIP.configuration.address", address),
+        };
+        let url = &nutanix.prism_central_endpoint.url;
+        Ok(Self {
+            control_plane: located(index, field, text, parse_address),
+            prism_central: located(index, "nutanix.prismCentralEndpoint.url", url, address_in_url),
+            load_balancer: config.addons.load_balancer.ranges(index, report),
+        })
+    }
+}
+
+impl LoadBalancer {
+    fn ranges(&self, variable: usize, report: &mut Report) -> Vec<MetalLbRange> {
+        if report.part(self.provider.is("MetalLB")) != Some(true) {
+            return Vec::new();
+        }
+        let list = Place { variable, field: "addons.serviceLoadBalancer.configuration.addressRanges" };
+        let ranges = report.part(self.configuration.address_ranges.get()).unwrap_or_default();
+        let parse = |(position, range): (usize, &AddressRange)| {
+            let [start, end] =
+                [&range.start, &range.end].map(|bound| parse_address(report.part(bound.text())??));
+            let (start, end) = start.zip(end).filter(|(start, end)| start.is_ipv4() == end.is_ipv4())?;
+            Some(MetalLbRange { list, position, start, end })
+        };
+        ranges.iter().enumerate().filter_map(parse).collect()
+    }
+}
+
+fn address_in_url(url: &str) -> Option<IpAddr> {
+    parse_address(url.parse::<http::Uri>().ok()?.host()?.trim_matches(['[', ']']))
 }

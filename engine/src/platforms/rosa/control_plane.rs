@@ -1,10 +1,11 @@
 //! The ROSAControlPlane kind, and its versions.
 
+use super::networks::RosaNetworks;
 use crate::model::{
     Change, Key, Metadata, Object, Reported, Settings, Version, Versioned, known_version, resource,
     version_in,
 };
-use crate::read::{Known, Status, Text, view};
+use crate::read::{Known, LongList, Optional, ShortList, Status, Text, view};
 
 view! {
     pub struct RosaControlPlane {
@@ -16,24 +17,57 @@ view! {
     pub struct RosaControlPlaneSpec {
         "version" => version: Text,
         "versionGate" => version_gate: Text,
+        "channel" => channel: Text,
+        "channelGroup" => channel_group: Text,
+        "region" => region: Text,
+        "availabilityZones" => availability_zones: ShortList<Text>,
+        "subnets" => subnets: ShortList<Text>,
+        "endpointAccess" => endpoint_access: Text,
         "network" => network: RosaNetworks,
+        "rosaNetworkRef" => network_ref: Optional<NetworkReference>,
+        "controlPlaneEndpoint" => endpoint: RosaEndpoint,
     }
 
-    pub struct RosaNetworks {
-        "machineCIDR" => machine_cidr: Text,
-        "podCIDR" => pod_cidr: Text,
-        "serviceCIDR" => service_cidr: Text,
-    }
+    pub struct NetworkReference { "name" => name: Text }
 
-    pub struct RosaControlPlaneStatus { "id" => id: Text, "version" => version: Text }
+    pub struct RosaEndpoint { "host" => host: Text }
+
+    pub struct RosaControlPlaneStatus {
+        "id" => id: Text,
+        "version" => version: Text,
+        "availableUpgrades" => available_upgrades: LongList<Text>,
+    }
 }
 
 resource! {
     RosaControlPlane: "ROSAControlPlane", "rosacontrolplanes",
+    platform: "ROSA",
     group: "controlplane.cluster.x-k8s.io",
     versions: &["v1beta2"],
     listed: &["spec.version"],
     defaults: &[("/spec", "versionGate", r#""WaitForAcknowledge""#)],
+}
+
+impl RosaControlPlane {
+    /// Whether ROSA has taken the cluster. A moved control plane keeps its endpoint, but not its status.
+    pub fn is_built(&self) -> Known<bool> {
+        Ok(self.status.id.text()?.is_some() || self.spec.endpoint.host.text()?.is_some())
+    }
+}
+
+impl Change<'_, RosaControlPlane> {
+    /// ROSA reads the networks once, when it builds the cluster.
+    pub fn is_unbuilt(&self) -> Known<bool> {
+        // In the checker, only the earlier version has a status.
+        let old = self.old.filter(|_| self.request.offline.is_some());
+        Ok(!self.object.is_built()? && !old.map_or(Ok(false), RosaControlPlane::is_built)?)
+    }
+}
+
+/// Whether an update touches the networks, or the version that decides which ranges OVN takes.
+pub fn networks_changed(old: &RosaControlPlane, new: &RosaControlPlane) -> bool {
+    old.spec.network != new.spec.network
+        || old.spec.version != new.spec.version && new.is_built() == Ok(false)
 }
 
 impl Object for RosaControlPlane {

@@ -4,23 +4,30 @@ use std::sync::Arc;
 
 use super::control_plane::{RosaControlPlane, key_of_label};
 use crate::model::{
-    CLUSTER_NAME_LABEL, Change, ClusterVersions, ControlPlane, Key, ListedPool, Metadata, Object, Pool,
-    Reported, Selection, Settings, Version, Versioned, known_version, required, resource, version_in,
+    CLUSTER_NAME_LABEL, Change, ClusterVersions, ControlPlane, Counted, Key, ListedPool, Metadata, Object,
+    Pool, Reported, Resource, Selection, Settings, Version, Versioned, known_version, required, resource,
+    version_in,
 };
-use crate::read::{Cause, Known, Opaque, Status, Text, Unverified, view};
+use crate::platforms::capi::{Cluster, MachinePool};
+use crate::read::{Cause, Known, LongList, Status, Text, Unverified, Weight, view};
 
 view! {
     pub struct RosaMachinePool {
         "metadata" => metadata: Metadata,
         "spec" => spec: RosaMachinePoolSpec,
-        "status" => status: Status<Opaque>,
+        "status" => status: Status<RosaMachinePoolStatus>,
     }
+
+    pub struct RosaMachinePoolStatus { "conditions" => conditions: LongList<PoolCondition> }
+
+    pub struct PoolCondition { "type" => kind: Text, "reason" => reason: Text }
 
     pub struct RosaMachinePoolSpec { "version" => version: Text }
 }
 
 resource! {
     RosaMachinePool: "ROSAMachinePool", "rosamachinepools",
+    platform: "ROSA",
     group: "infrastructure.cluster.x-k8s.io",
     versions: &["v1beta2"],
     listed: &["spec.version"],
@@ -69,7 +76,25 @@ impl Pool for RosaMachinePool {
 
 impl Change<'_, RosaMachinePool> {
     pub fn control_plane(&self) -> Known<Arc<RosaControlPlane>> {
-        let cluster = self.required_cluster_label()?;
+        match self.required_cluster_label() {
+            Err(no_label) if !no_label.is_unreadable() => self.control_plane_of_machine_pool(no_label),
+            label => self.labelled_control_plane(label?),
+        }
+    }
+
+    /// Cluster API adds the label only after creation, from the MachinePool that refers to the pool.
+    fn control_plane_of_machine_pool(&self, no_label: Unverified) -> Known<Arc<RosaControlPlane>> {
+        let key = MachinePool::key_of_infrastructure(RosaMachinePool::KIND.name, self.object.metadata.name());
+        let owners = self.select::<MachinePool>(&Selection::by(key)).map_err(|why| match why.cause {
+            Cause::NotGranted => no_label.clone().at_most(Weight::Warning),
+            Cause::NotServed => no_label.clone(),
+            _ => why,
+        })?;
+        let [owner] = owners.as_slice() else { return Err(no_label) };
+        Cluster::find(self, &owner.spec.cluster_name)?.control_plane(self)?.ok_or(no_label)
+    }
+
+    fn labelled_control_plane(&self, cluster: &str) -> Known<Arc<RosaControlPlane>> {
         let selection = Selection::by(Key::cluster(cluster));
         let live = match self.select::<RosaControlPlane>(&selection)?.as_slice() {
             [] => None,
@@ -89,7 +114,7 @@ impl Change<'_, RosaMachinePool> {
 impl ControlPlane for RosaControlPlane {
     type Pool = RosaMachinePool;
 
-    fn pools(change: &Change<Self>) -> Known<Vec<ListedPool>> {
+    fn pools(change: &Change<Self>, counted: Counted) -> Known<Vec<ListedPool>> {
         // Cluster API adds the label after creation, and a new pool with no version takes its cluster's.
         if change.is_create() && change.cluster_label()?.is_none() {
             return Ok(Vec::new());
@@ -99,7 +124,7 @@ impl ControlPlane for RosaControlPlane {
         let listed = |pool: &Arc<RosaMachinePool>| {
             let version = version_in(&pool.spec.version)
                 .transpose()
-                .or_else(|| (!change.is_create()).then(versionless))?;
+                .or_else(|| (counted == Counted::Running && !change.is_create()).then(versionless))?;
             Some(ListedPool { name: pool.metadata.name().to_owned(), version })
         };
         Ok(change.list(Key::cluster(change.required_cluster_label()?))?.iter().filter_map(listed).collect())

@@ -1,7 +1,11 @@
 //! ROSA with hosted control planes, through Cluster API Provider AWS.
 
 mod control_plane;
+mod gates;
 mod machine_pool;
+mod networks;
 
 pub use control_plane::*;
+pub use gates::*;
 pub use machine_pool::*;
+pub use networks::*;

@@ -1,11 +1,10 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use super::overlaps::{Outsider, report_overlaps};
-use crate::model::{Change, Network, Report, parse_address};
-use crate::platforms::hypershift::{HostedCluster, HostedClusterSpec, NetworkEntry, OvnConfig};
-use crate::read::{Known, ShortList, Text};
+use crate::model::{Change, Minor, Network, Report, parse_address};
+use crate::platforms::hypershift::{ADVERTISE_PATH, HostedCluster, HostedClusterSpec, strategy_path};
+use crate::read::{Known, Text};
+use crate::rules::overlaps::{CHOOSE_OTHERS, Outsider, keep_clear_of, report_overlaps};
 
-pub const OVN: &str = "spec.operatorConfiguration.clusterNetworkOperator.ovnKubernetesConfig";
 const DEFAULT_ADVERTISE_V4: IpAddr = IpAddr::V4(Ipv4Addr::new(172, 20, 0, 1));
 const DEFAULT_ADVERTISE_V6: IpAddr = IpAddr::V6(Ipv6Addr::new(0xfd00, 0, 0, 0, 0, 0, 0, 1));
 
@@ -13,35 +12,31 @@ pub fn touches(old: &HostedCluster, new: &HostedCluster) -> bool {
     let (old, new) = (&old.spec, &new.spec);
     let address = |spec| node_port(spec).ok().map(|found| found.map(|(_, address)| address));
     old.networking != new.networking
-        || old.platform != new.platform
+        || old.platform.kind != new.platform.kind
         || old.operator_configuration != new.operator_configuration
         || old.services != new.services && (address(new).is_none() || address(old) != address(new))
 }
 
 pub fn check(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
     let spec = &change.object.spec;
-    if spec.platform.kind.is("IBMCloud")? {
+    if spec.is_on("IBMCloud")? {
         return Ok(());
     }
-    let networking = &spec.networking;
-    let machine = entries("machineNetwork", &networking.machine_network, report);
-    let cluster = entries("clusterNetwork", &networking.cluster_network, report);
-    let service = entries("serviceNetwork", &networking.service_network, report);
-
-    let ovn = &spec.operator_configuration.network_operator.ovn;
-    let has_ovn = report.part(networking.network_type.is("OVNKubernetes")) == Some(true);
-    let mut networks = Vec::new();
-    if has_ovn && spec.platform.kind.is("KubeVirt")? {
-        networks.extend(kubevirt_defaults(ovn));
-    }
-    networks.extend([&machine, &cluster, &service].into_iter().flatten().flatten().cloned());
+    let [machine, cluster, service] = spec.networking.parse(report);
+    let mut networks: Vec<_> =
+        [&machine, &cluster, &service].into_iter().flatten().flatten().cloned().collect();
+    let has_ovn = report.part(spec.networking.has_ovn()) == Some(true);
     if has_ovn {
-        networks.extend(ovn_subnets(ovn, report));
+        networks.extend(spec.operator_configuration.network_operator.ovn.overrides(report));
     }
-    report_overlaps(&networks, report);
+    report_overlaps(&networks, CHOOSE_OTHERS, report);
+    if has_ovn && spec.is_on("KubeVirt")? {
+        let taken = report.part(kubevirt_defaults(change, &networks)).unwrap_or_default();
+        networks.iter().for_each(|network| keep_clear_of(network, &taken, "choose another network", report));
+    }
 
     if let Some((name, address)) = report.part(advertise_address(spec)).flatten() {
-        let path = "spec.networking.apiServer.advertiseAddress";
+        let path = ADVERTISE_PATH;
         let remedy = "set advertiseAddress to an address outside the cluster's networks";
         for first in [&machine, &cluster, &service].into_iter().filter_map(|list| list.first()?.as_ref()) {
             Outsider { path, name, address, remedy }.keep_out_of(first, report);
@@ -50,7 +45,7 @@ pub fn check(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
     if let Some((index, field)) = report.part(node_port(spec)).flatten()
         && let Some(address) = field.text()?.and_then(parse_address)
     {
-        let path = &format!("spec.services[{index}].servicePublishingStrategy.nodePort.address");
+        let path = &strategy_path(index, "nodePort.address");
         let remedy = "use a node's address, or choose a service network that does not hold it";
         for network in service.iter().flatten() {
             Outsider { path, name: "the node port address", address, remedy }.keep_out_of(network, report);
@@ -59,49 +54,25 @@ pub fn check(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
     Ok(())
 }
 
-/// An entry that does not parse keeps its place, since the first entry has a meaning of its own.
-fn entries<'a>(
-    name: &str,
-    list: &'a ShortList<NetworkEntry>,
-    report: &mut Report,
-) -> Vec<Option<Network<'a>>> {
-    let entries = report.part(list.get()).unwrap_or_default().iter().enumerate();
-    entries
-        .map(|(index, entry)| {
-            Network::read(&entry.cidr, || format!("spec.networking.{name}[{index}].cidr"), report)
-        })
-        .collect()
-}
-
-fn ovn_subnets<'a>(ovn: &'a OvnConfig, report: &mut Report) -> Vec<Network<'a>> {
-    let fields = [
-        ("ipv4.internalJoinSubnet", &ovn.ipv4.join),
-        ("ipv4.internalTransitSwitchSubnet", &ovn.ipv4.transit_switch),
-        ("ipv6.internalJoinSubnet", &ovn.ipv6.join),
-        ("ipv6.internalTransitSwitchSubnet", &ovn.ipv6.transit_switch),
-        ("v4InternalSubnet", &ovn.v4_internal_subnet),
-        ("v6InternalSubnet", &ovn.v6_internal_subnet),
-    ];
-    fields
-        .into_iter()
-        .filter_map(|(name, field)| Network::read(field, || format!("{OVN}.{name}"), report))
-        .collect()
-}
-
-fn kubevirt_defaults(ovn: &OvnConfig) -> impl Iterator<Item = Network<'_>> {
+/// Those that any of these networks overlaps, so that the release is needed only then.
+fn kubevirt_defaults(change: &Change<HostedCluster>, networks: &[Network]) -> Known<Vec<Network<'static>>> {
+    let ovn = &change.object.spec.operator_configuration.network_operator.ovn;
     let is_unset = |field: &Text| field.text() == Ok(None);
     let defaults = [
-        (
-            is_unset(&ovn.ipv4.join) && is_unset(&ovn.v4_internal_subnet),
-            "100.66.0.0/16",
-            "ipv4.internalJoinSubnet",
-        ),
-        (is_unset(&ovn.ipv6.join), "fd99::/64", "ipv6.internalJoinSubnet"),
+        (is_unset(&ovn.ipv4.join) && is_unset(&ovn.v4_internal_subnet), "100.66.0.0/16", Minor::v4(20)),
+        (is_unset(&ovn.ipv6.join), "fd99::/64", Minor::v4(23)),
     ];
-    let applying = defaults.into_iter().filter(|(applies, ..)| *applies);
-    applying.filter_map(|(_, text, name)| {
-        Network::parse(text, || format!("KubeVirt's default for ovnKubernetesConfig.{name}"))
-    })
+    let mut taken = Vec::new();
+    for (applies, text, first_release) in defaults {
+        if let Some(default) = Network::reserved(text, "OVN's join subnet on KubeVirt").filter(|_| applies)
+            && networks.iter().any(|network| network.range.overlaps(&default.range))
+            // The stored release, because a running guest keeps its ranges through an upgrade.
+            && change.spec_version(change.stored())?.minor >= first_release
+        {
+            taken.push(default);
+        }
+    }
+    Ok(taken)
 }
 
 fn advertise_address(spec: &HostedClusterSpec) -> Known<Option<(&'static str, IpAddr)>> {
@@ -118,6 +89,6 @@ fn advertise_address(spec: &HostedClusterSpec) -> Known<Option<(&'static str, Ip
 
 /// The API server's node port address, and the index of its service.
 fn node_port(spec: &HostedClusterSpec) -> Known<Option<(usize, &Text)>> {
-    let found = spec.services.find(|service| service.service.is("APIServer"))?;
-    Ok(found.map(|(index, service)| (index, &service.publishing_strategy.node_port.address)))
+    let found = spec.service("APIServer")?;
+    Ok(found.map(|(index, service)| (index, &service.strategy.node_port.address)))
 }

@@ -5,8 +5,13 @@ use std::sync::Arc;
 
 use crate::model::{FaultKey, Finding, Item, Network, Range, Report, Wording};
 
+/// More than any real list of networks holds, and it keeps two full lists from costing their product.
+const MAX_TAKEN: usize = 8;
+pub const CHOOSE_FREE_RANGE: &str = "choose a free range before the cluster is built";
+pub const CHOOSE_OTHERS: &str = "choose networks that do not overlap";
+
 /// An overlap is reported on the later of its two networks.
-pub fn report_overlaps(networks: &[Network], report: &mut Report) {
+pub fn report_overlaps(networks: &[Network], remedy: &str, report: &mut Report) {
     let mut earlier: Vec<(Range, FaultKey, Arc<str>)> = Vec::new();
     for network in networks {
         let key = FaultKey::of(network.range);
@@ -15,11 +20,25 @@ pub fn report_overlaps(networks: &[Network], report: &mut Report) {
             .map(|(_, other, text)| Item { text: text.clone(), key: Some(key.with(*other)) })
             .collect();
         if !items.is_empty() {
-            let problem = [network.text, " overlaps"].concat();
-            let finding = Finding::new(&network.path, problem, "choose networks that do not overlap");
+            let problem = network.name() + " overlaps";
+            let finding = Finding::new(&network.path, problem, remedy);
             report.finding(finding.of_items(Wording::Sentence, items));
         }
         earlier.push((network.range, key, network.describe().into()));
+    }
+}
+
+/// Reports each of `taken` that the network overlaps, in one finding.
+pub fn keep_clear_of(network: &Network, taken: &[Network], remedy: &str, report: &mut Report) {
+    let item = |other: &Network| Item {
+        text: other.describe().into(),
+        key: Some(FaultKey::of((network.range, other.range))),
+    };
+    let items: Vec<_> =
+        taken.iter().filter(|other| other.range.overlaps(&network.range)).take(MAX_TAKEN).map(item).collect();
+    if !items.is_empty() {
+        let finding = Finding::new(&network.path, network.name() + " overlaps", remedy);
+        report.finding(finding.of_items(Wording::Sentence, items));
     }
 }
 

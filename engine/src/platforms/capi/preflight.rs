@@ -1,0 +1,18 @@
+//! The checks that Cluster API makes before it adds a machine, and the annotation that skips them.
+
+use crate::model::Metadata;
+use crate::read::Known;
+
+pub const SKIP_PREFLIGHT: &str = "machineset.cluster.x-k8s.io/skip-preflight-checks";
+
+pub const KUBERNETES_SKEW: &str = "KubernetesVersionSkew";
+pub const KUBEADM_SKEW: &str = "KubeadmVersionSkew";
+pub const CONTROL_PLANE_SKEW: &str = "ControlPlaneVersionSkew";
+
+/// Whether the object's annotation skips this check. Nothing, if it has none.
+pub fn skips_preflight(metadata: &Metadata, check: &str) -> Known<Option<bool>> {
+    let names = metadata.annotations.get(SKIP_PREFLIGHT).text()?;
+    // Far more than there are checks, and an annotation can hold a million commas.
+    Ok(names
+        .map(|names| names.split(',').take(1_000).map(str::trim).any(|name| name == check || name == "All")))
+}

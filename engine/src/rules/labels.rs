@@ -1,0 +1,37 @@
+//! Findings for labels that a controller copies to other objects.
+
+use crate::model::{FaultKey, Finding, Item, Report, Wording, is_label_value, is_qualified_name};
+use crate::read::TextMap;
+
+/// `prefix` is what the controller puts before each key.
+pub fn report_invalid(path: &str, labels: &TextMap, prefix: &str, key_remedy: &str, report: &mut Report) {
+    report.part(labels.is_whole());
+    let (mut keys, mut values) = (Vec::new(), Vec::new());
+    for (key, value) in labels.readable() {
+        if !is_qualified_name(&[prefix, key].concat()) {
+            keys.push(Item { text: key.into(), key: Some(FaultKey::of(key)) });
+        }
+        if let Some(Some(value)) = report.part(value.text())
+            && !is_label_value(value)
+        {
+            values.push(Item {
+                text: [key, "=", value].concat().into(),
+                key: Some(FaultKey::of((key, value))),
+            });
+        }
+    }
+    if !keys.is_empty() {
+        let problem = match prefix {
+            "" => "these are not valid keys for a label".to_owned(),
+            _ => format!("with {prefix} before them, these are not valid keys for a label"),
+        };
+        report.finding(Finding::new(path, problem, key_remedy).of_items(Wording::List, keys));
+    }
+    if !values.is_empty() {
+        let remedy = "use at most 63 letters, digits, hyphens, underscores and dots, with a letter or digit at each end";
+        report.finding(
+            Finding::new(path, "these are not valid values for a label", remedy)
+                .of_items(Wording::List, values),
+        );
+    }
+}

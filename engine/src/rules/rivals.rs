@@ -1,0 +1,71 @@
+//! Other clusters, in any namespace, that have something which the one being written asks for.
+
+use std::sync::Arc;
+
+use crate::model::{Context, Key, Object, Resource, Selection};
+use crate::read::{Known, Unverified, Weight};
+
+/// The cluster itself may be among them, and so may a few that are gone by now.
+const CANDIDATES_FOR_A_KEY: usize = 4;
+
+pub struct Rivals<'a, K> {
+    context: &'a Context<'a>,
+    /// With their keys. Those in the request's namespace come first, since they can be named.
+    listed: Vec<(Arc<K>, Vec<Key>)>,
+}
+
+pub struct Rival {
+    /// Its name only if it is in the request's namespace: the requester may not see other ones.
+    pub description: String,
+    /// The checker cannot tell whether the two are on one management cluster.
+    pub may_be_elsewhere: bool,
+}
+
+impl<'a, K: Resource> Rivals<'a, K> {
+    pub fn list(context: &'a Context<'a>, keys: Vec<Key>) -> Known<Self> {
+        let selection = Selection { keys, in_all_namespaces: true, enough_for_a_key: CANDIDATES_FOR_A_KEY };
+        let (namespace, name) = (context.request.namespace, context.request.object.metadata().name());
+        let (mut listed, mut far) = (Vec::new(), Vec::new());
+        for other in context.select::<K>(&selection)? {
+            let keys = other.keys();
+            match other.metadata() {
+                metadata if metadata.namespace() != namespace => far.push((other, keys)),
+                metadata if metadata.name() != name => listed.push((other, keys)),
+                _ => {}
+            }
+        }
+        listed.append(&mut far);
+        Ok(Self { context, listed })
+    }
+
+    /// One that has this key and not the other, confirmed by a get because a list lags.
+    pub fn holding(&self, key: &Key, but_not: Option<&Key>) -> Known<Option<Rival>> {
+        let holds = |keys: &[Key]| keys.contains(key) && but_not.is_none_or(|other| !keys.contains(other));
+        let may_be_elsewhere = self.context.request.offline.is_some();
+        for (other, _) in self.listed.iter().filter(|(_, keys)| holds(keys)) {
+            if may_be_elsewhere || holds(&self.live_keys(other.as_ref())?) {
+                return Ok(Some(Rival { description: self.describe(other.as_ref()), may_be_elsewhere }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn live_keys(&self, other: &dyn Object) -> Known<Vec<Key>> {
+        let live = self.context.get_in::<K>(other.metadata().namespace(), other.metadata().name());
+        // The API server's error may name the object.
+        let live = live.map_err(|why| {
+            let reason = ["cannot confirm a clash with ", &self.describe(other)].concat();
+            Unverified::new(why.cause.clone(), reason).if_not_granted(Weight::Warning)
+        })?;
+        Ok(live.map(|live| live.keys()).unwrap_or_default())
+    }
+
+    fn describe(&self, other: &dyn Object) -> String {
+        match other.metadata() {
+            metadata if metadata.namespace() == self.context.request.namespace => {
+                [K::KIND.name, " ", metadata.name()].concat()
+            }
+            _ => "a cluster in another namespace".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! An upgrade should be one that the update service, or the provider, recommends.
+//!
+//! ## What it checks
+//!
+//! ### HostedCluster
+//!
+//! When the version moves, and [`upgrade-path`](upgrade-path.md) has no finding:
+//!
+//! - The target is a conditional update whose `Recommended` condition is `False` or `Unknown`. Each risk is
+//!   named, with its link.
+//! - The target is not offered at all, although the cluster would know of it: it has retrieved its updates,
+//!   its channel stays, and that channel reaches the target's minor. Otherwise an unlisted target passes.
+//! - The target is a lower patch of the running minor.
+//!
+//! In the checker, the graph given with `--graph` stands in for a status that does not tell.
+//!
+//! ### NodePool
+//!
+//! It moves to a minor above the one that its cluster runs, while `ClusterVersionUpgradeable` holds that
+//! cluster back.
+//!
+//! ### ROSAControlPlane
+//!
+//! - The target is not among the old `status.availableUpgrades`, and the channel stays.
+//! - The version is on a minor above that of `spec.channel`.
+//! - It enters a gated minor on an `Acknowledge` that was left from an earlier upgrade.
+//!
+//! ### ROSAMachinePool
+//!
+//! Its version is lowered after the pool reached it.
+//!
+//! ### KubeadmControlPlane
+//!
+//! Its minor goes below that of `status.version`, or two above it. One that a topology owns passes.
+//!
+//! ## Why
+//!
+//! HyperShift applies any image that it is given, so OpenShift's tested paths and known risks are lost unless
+//! someone reads the status. The other controllers accept the change and then wait, or fail. You may know
+//! that a risk does not apply, so the default is to warn.
+//!
+//! ## Example
+//!
+//! With this cluster running, the update after it earns a warning:
+//!
+//! ```yaml
+//! apiVersion: hypershift.openshift.io/v1beta1
+//! kind: HostedCluster
+//! metadata: {name: prod}
+//! spec:
+//!   release: {image: "quay.io/openshift-release-dev/ocp-release:4.18.5-multi"}
+//! status:
+//!   version:
+//!     desired: {version: 4.18.5}
+//!     availableUpdates: [{version: 4.18.10}]
+//!     conditionalUpdates:
+//!       - release: {version: 4.18.9}
+//!         risks: [{name: SlowVolumeAttach, url: "https://example.com/risk"}]
+//!         conditions: [{type: Recommended, status: "False"}]
+//! ---
+//! apiVersion: hypershift.openshift.io/v1beta1
+//! kind: HostedCluster
+//! metadata: {name: prod}
+//! spec:
+//!   release: {image: "quay.io/openshift-release-dev/ocp-release:4.18.9-multi"}
+//! ```
+//!
+//! ## Fix
+//!
+//! ```yaml
+//! apiVersion: hypershift.openshift.io/v1beta1
+//! kind: HostedCluster
+//! metadata: {name: prod}
+//! spec:
+//!   release: {image: "quay.io/openshift-release-dev/ocp-release:4.18.10-multi"}
+//! ```
+//!
+//! ## Settings
+//!
+//! `versionGate.minors`, for an acknowledgement that was left behind.
+//!
+//! ## Upstream
+//!
+//! - HyperShift [copies the updates into the status](https://github.com/openshift/hypershift/blob/3ee96155/control-plane-operator/hostedclusterconfigoperator/controllers/hcpstatus/hcpstatus.go), and does not read them
+//! - Cluster API Provider AWS: [`reconcileClusterVersion`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/controlplane/rosa/controllers/rosacontrolplane_controller.go)
+//!   and [`reconcileMachinePoolVersion`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/exp/controllers/rosamachinepool_controller.go)
+//! - Cluster API: [`validateVersion`](https://github.com/kubernetes-sigs/cluster-api/blob/ae7ff047/controlplane/kubeadm/webhooks/admission/kubeadmcontrolplane.go), which compares only specs
+
+mod hypershift;
+mod kubeadm;
+mod offers;
+mod rosa;
+
+use super::{Check, Rule};
+use crate::model::{Action, version_changed};
+use crate::platforms::capi::control_plane_version_changed;
+
+pub static RULE: Rule = Rule {
+    checks: &[
+        &Check::of_change(version_changed, hypershift::check_cluster),
+        &Check::of_change(version_changed, hypershift::check_pool),
+        &Check::on_update(version_changed, rosa::check_upgrade),
+        &Check::of_change(rosa::touches_channel, rosa::check_channel),
+        &Check::on_update(version_changed, rosa::check_pool),
+        &Check::on_update(control_plane_version_changed, kubeadm::check),
+    ],
+    ..Rule::new("upgrade-risk", Action::Warn)
+};
