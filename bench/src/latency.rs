@@ -110,8 +110,11 @@ fn open_api_server(programs: &[PathBuf; 3], workspace: &Workspace) -> Result<Api
     let kubectl = &api_server.kubectl;
     kubectl.install_crds(None)?;
     kubectl.create_namespace("clusters")?;
-    kubectl.run(&["apply", "-f", &in_project("deploy/rosa.yaml").to_string_lossy()], &[])?;
-    wait_until("the RBAC counts", || kubectl.may(POLICY_SERVER_ACCOUNT, &["list", "rosamachinepools"]))?;
+    for (platform, resource) in [("rosa", "rosamachinepools"), ("cluster-api", "clusters.cluster.x-k8s.io")] {
+        kubectl
+            .run(&["apply", "-f", &in_project(format!("deploy/{platform}.yaml")).to_string_lossy()], &[])?;
+        wait_until("the RBAC counts", || kubectl.may(POLICY_SERVER_ACCOUNT, &["list", resource]))?;
+    }
     Ok(api_server)
 }
 

@@ -52,6 +52,8 @@ impl Part {
             Self::Fuel => {
                 fuel::requests(targets)?;
                 fleet::node_pools(targets)?;
+                fleet::machine_deployments(targets)?;
+                fleet::hosted_clusters(targets)?;
                 fuel::worst_inputs(targets)
             }
             Self::Checker => checker::all(targets),

@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde_json::Value;
 use testbed::files::{files_in, in_project, read_document, stem};
 
-/// The requests that change a field which a rule compares with other objects.
-pub const MAY_LOOK_UP: [&str; 1] = ["rosacontrolplane-gated"];
+/// The requests that set or change a field which a rule compares with other objects.
+pub const MAY_LOOK_UP: [&str; 2] = ["cluster-create", "rosacontrolplane-gated"];
 pub const DENIED: [&str; 2] = ["awsmachine-denied", "rosacontrolplane-gated"];
 
 pub fn requests() -> Result<Vec<(String, Value)>> {
