@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, OnceLock};
 
 use anyhow::Result;
+use ignore::WalkBuilder;
 
 use super::origin::Setters;
 use crate::git::checkout::Scope;
@@ -72,7 +73,8 @@ impl Kustomization {
                     return Ok(None);
                 }
                 found.is_component = root.text_at("kind") == Some("Component");
-                found.mentions_ours = root.find(&|node| targets_ours(node).then_some(())).is_some();
+                found.mentions_ours = root.find(&|node| targets_ours(node).then_some(())).is_some()
+                    || inflates_ours(&root, &tree.on_disk(folder));
                 collect_references(&root, None, &mut references);
             }
             Some(Err(broken)) => {
@@ -142,6 +144,18 @@ impl Kustomization {
 /// A patch may pick its objects by kind alone.
 fn targets_ours(patch: &Node) -> bool {
     patch.text_at("target.kind").is_some_and(is_judged_name) && patch.at("target.group").is_none()
+}
+
+/// Of its charts, only those in the repository can be looked into.
+fn inflates_ours(kustomization: &Node, folder: &Path) -> bool {
+    let home = folder.join(kustomization.text_at("helmGlobals.chartHome").unwrap_or("charts"));
+    let charts = kustomization.entries_at("helmCharts").iter().filter_map(|chart| chart.text_at("name"));
+    let files = charts.flat_map(|chart| {
+        WalkBuilder::new(home.join(chart).join("templates")).standard_filters(false).build()
+    });
+    files
+        .flatten()
+        .any(|file| file.path().is_file() && read_bytes(file.path()).is_ok_and(mentions_our_groups))
 }
 
 /// The files that Kustomize's own generators and transformers would read, given these settings.

@@ -132,6 +132,15 @@ fn a_root_that_cannot_be_rendered_is_listed_and_its_resources_are_judged() {
 }
 
 #[test]
+fn so_is_one_that_reaches_our_kinds_only_through_a_chart() {
+    let project = Project::with(&[
+        ("site/kustomization.yaml", "helmGlobals: {chartHome: ..}\nhelmCharts: [{name: hosted}]"),
+        ("hosted/templates/a.yaml", BAD_MACHINE),
+    ]);
+    project.check("site").assert_refused("site/kustomization.yaml: this root was not rendered");
+}
+
+#[test]
 fn the_patches_of_a_broken_kustomization_are_no_objects() {
     let project =
         Project::with(&[("kustomization.yaml", "patches: [{path: p.yaml}"), ("p.yaml", BAD_MACHINE)]);
