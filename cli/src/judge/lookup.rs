@@ -173,7 +173,7 @@ impl Lookup for Viewpoint<'_, '_> {
         Query { kind, namespace, .. }: Query,
         selection: &Selection,
     ) -> Answer<Vec<Arc<dyn Object>>> {
-        let mut found = BTreeSet::new();
+        let mut found = Vec::new();
         let holding: &HashMap<Holding, Places> = &self.index.holding;
         for key in &selection.keys {
             if selection.in_all_namespaces {
@@ -193,6 +193,8 @@ impl Lookup for Viewpoint<'_, '_> {
                 found.extend(holders?.into_iter().take(selection.enough_for_a_key));
             }
         }
+        found.sort_unstable();
+        found.dedup();
         // An owner in the files is an answer. Any other list would be only a part of one.
         let is_whole =
             !selection.in_all_namespaces && !selection.keys.iter().any(|key| asks_for_members(kind, key));

@@ -210,7 +210,7 @@ fn objects_meet_only_within_a_namespace() {
     let named = cluster("4.18.5").replace("prod}", "prod, namespace: fleet}");
     let project =
         Project::with(&[("a.yaml", named), ("b.yaml", pool("4.18.6")), ("c.yaml", SUPPORTED.into())]);
-    assert_eq!(project.verdicts("--namespace fleet ."), ["deny pool-version-skew workers"]);
+    assert_eq!(project.denials("--namespace fleet ."), ["pool-version-skew b.yaml:6"]);
     assert_eq!(project.verdicts(".")[0], "unverified pool-version-skew workers");
 }
 
@@ -233,8 +233,11 @@ metadata: {name: other-name}
 spec: {clusterName: shop, template: {spec: {infrastructureRef: {kind: ROSAMachinePool, name: pool}}}}
 ";
     let project = Project::with(&[("objects.yaml", objects), ("owners.yaml", owners)]);
-    assert_eq!(project.verdicts("."), ["deny pool-version-skew pool"]);
-    assert_eq!(project.verdicts("--previous owners.yaml objects.yaml"), ["deny pool-version-skew pool"]);
+    assert_eq!(project.denials("."), ["pool-version-skew objects.yaml:4"]);
+    assert_eq!(
+        project.verdicts("--previous owners.yaml objects.yaml"),
+        ["warn stranded-pool cp", "deny pool-version-skew pool"]
+    );
     assert_eq!(project.verdicts("objects.yaml"), ["unverified pool-version-skew pool"]);
 }
 

@@ -1,5 +1,8 @@
 //! One name in several folders is several objects.
 
+use serde_json::json;
+use testbed::objects::{base, patched, without_status};
+
 use crate::project::{CLEAN, Project, SUPPORTED, cluster, needs, pair, pool};
 
 fn sites(files: &[(&'static str, String)]) -> Vec<(&'static str, String)> {
@@ -51,6 +54,27 @@ fn so_does_a_rosa_pool() {
         Project::with(&[("a/shop.yaml", site("4.16.3")), ("b/shop.yaml", site("4.20.1"))]).verdicts("."),
         CLEAN
     );
+}
+
+#[test]
+fn so_do_the_workers_of_cluster_api() {
+    let site = |control_plane: &str, workers: &str| {
+        let objects = [
+            base("cluster-kubeadm"),
+            patched("kubeadmcontrolplane", json!({"spec": {"version": control_plane}})),
+            patched("machinedeployment", json!({"spec": {"template": {"spec": {"version": workers}}}})),
+        ];
+        json!(objects.map(without_status)).to_string()
+    };
+    needs!("git");
+    let project = Project::committed(&[
+        ("a/web.json", site("v1.29.0", "v1.29.0")),
+        ("b/web.json", site("v1.33.0", "v1.33.0")),
+    ]);
+    project.write("b/web.json", site("v1.34.0", "v1.33.0"));
+    assert_eq!(project.verdicts("--base HEAD ."), CLEAN);
+    project.write("a/web.json", site("v1.29.0", "v1.30.0"));
+    assert_eq!(project.denials("--base HEAD ."), ["pool-version-skew a/web.json:1"]);
 }
 
 #[test]

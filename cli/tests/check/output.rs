@@ -7,8 +7,8 @@ use expect_test::expect;
 use crate::project::{BAD_MACHINE, Project, cluster, pool};
 
 fn fleet() -> Project {
-    let waived =
-        BAD_MACHINE.replace("name: web", "name: db\n  annotations:\n    cluster-lifecycle-policy/skip: all");
+    let waived = BAD_MACHINE
+        .replace("name: web", "name: db\n  annotations:\n    cluster-lifecycle-policy/skip: dedicated-host");
     Project::with(&[
         ("a.yaml", cluster("4.18.5") + "---\n" + &pool("4.18.1")),
         ("b.yaml", format!("{BAD_MACHINE}---\n{waived}")),
@@ -27,7 +27,7 @@ fn text() {
           spec.hostID: the dedicated host h-0a1b2c3d4e5f60718 needs tenancy: host; set tenancy: host, or remove hostID
 
         b.yaml:13: skipped [dedicated-host] AWSMachine default/db
-          13 |     cluster-lifecycle-policy/skip: all
+          13 |     cluster-lifecycle-policy/skip: dedicated-host
           not checked: skipped by the annotation cluster-lifecycle-policy/skip
 
         note: [release-supported] was not checked against the operator's range; pass its ConfigMap supported-versions with --previous
