@@ -53,7 +53,7 @@ pub fn read(path: &Path) -> Result<Settings> {
     Ok(found.pop().unwrap_or_default())
 }
 
-fn objects_in(Document { text, root, .. }: Document, source: &Source) -> Result<Vec<Value>, Problem> {
+fn objects_in(Document { text, root }: Document, source: &Source) -> Result<Vec<Value>, Problem> {
     let root = root.map_err(|broken| {
         source.problem(source.offset_of(text).map(|start| start + broken.offset), broken.cause)
     })?;
@@ -62,11 +62,10 @@ fn objects_in(Document { text, root, .. }: Document, source: &Source) -> Result<
             source.problem(source.offset_of(key), format!("duplicate key \"{key}\"; keep one of them"))
         );
     }
-    if root.member("kind").is_none() && root.entries().iter().all(|entry| entry.member("kind").is_none()) {
+    if root.member("kind").is_none() {
         return Ok(vec![root.to_json()]);
     }
-    let objects: Vec<_> =
-        Contents::of(&root, ("", "")).items.iter().map(|item| item.node.to_json()).collect();
+    let objects: Vec<_> = Contents::of(&root).items.iter().map(|item| item.node.to_json()).collect();
     Ok(if objects.is_empty() { vec![root.to_json()] } else { objects })
 }
 

@@ -1,12 +1,13 @@
 //! Answers the engine's lookups from the world, as seen from the object that is being judged.
 
 use std::cell::Cell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use cluster_lifecycle_engine::model::{Answer, Failure, Key, Kind, Lookup, Object, Query, Selection};
+use foldhash::{HashMap, HashMapExt};
 
 use super::nearest::{Place, Places};
 use super::pairing::Id;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::dump::Dump;
+use super::dump;
 use super::node::Node;
 use super::parse::{Broken, is_like_json, parse};
 
@@ -12,8 +12,6 @@ const SPARE_BYTES: usize = 64 << 20;
 pub struct Document<'a> {
     pub text: &'a str,
     pub root: Result<Node<'a>, Broken>,
-    /// The `apiVersion` and `kind` of the List that it is an item of.
-    pub list: (&'a str, &'a str),
 }
 
 /// Each document is parsed on its own, so that a broken one hides no other. Empty ones are left out.
@@ -25,7 +23,7 @@ pub fn each<'a, T: Send>(text: &'a str, read: impl Fn(Document<'a>) -> T + Sync)
         let first_line = part.starts_with("---").then(|| part.lines().next()).flatten();
         let separator = first_line.filter(|line| ends_separator(&line[3..])).unwrap_or_default();
         let part = &part[separator.len()..];
-        Dump::of(part).and_then(|dump| dump.each(spare, &read)).unwrap_or_else(|| {
+        dump::each_item(part, spare, &read).unwrap_or_else(|| {
             let documents = parse_part(part, spare).into_iter();
             documents.filter(|document| !matches!(document.root, Ok(Node::Null))).map(&read).collect()
         })
@@ -48,10 +46,8 @@ pub fn split_before<'a>(text: &'a str, start: &str, accepts: impl Fn(&str) -> bo
 
 fn parse_part(text: &str, spare: usize) -> Vec<Document<'_>> {
     let documents = |text, parsed: Result<Vec<_>, _>| match parsed {
-        Ok(roots) => {
-            roots.into_iter().map(|root| Document { text, root: Ok(root), list: ("", "") }).collect()
-        }
-        Err(broken) => vec![Document { text, root: Err(broken), list: ("", "") }],
+        Ok(roots) => roots.into_iter().map(|root| Document { text, root: Ok(root) }).collect(),
+        Err(broken) => vec![Document { text, root: Err(broken) }],
     };
     match parse(text, spare) {
         // In a stream of JSON, each object starts a line.

@@ -1,12 +1,13 @@
 //! Where the fields that rules read stand in a text.
 
-use std::collections::HashMap;
 use std::fmt::Write;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use cluster_lifecycle_engine::model::Kind;
 use cluster_lifecycle_engine::platforms::KINDS;
+
+use foldhash::HashMap;
 
 use super::node::Node;
 use super::source::Source;
@@ -35,7 +36,8 @@ impl Lines {
     ) -> (Self, Option<Placeholder>) {
         static READ: LazyLock<HashMap<&Kind, Read>> =
             LazyLock::new(|| KINDS.iter().map(|&kind| (kind, Read::by(kind))).collect());
-        let mut recorder = Recorder { source, path: String::new(), fields: Vec::new(), placeholder: None };
+        let mut recorder =
+            Recorder { source, path: String::with_capacity(128), fields: Vec::new(), placeholder: None };
         recorder.record(object, READ.get(kind), start);
         (Self { start, fields: recorder.fields }, recorder.placeholder)
     }
@@ -56,7 +58,7 @@ pub fn parents(path: &str) -> impl Iterator<Item = &str> {
 }
 
 fn hash(path: &str) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(path)
+    foldhash::quality::FixedState::default().hash_one(path)
 }
 
 /// The keys that rules read within a field. With none, they read the field itself.

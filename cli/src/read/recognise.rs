@@ -46,7 +46,7 @@ impl Reading<'_> {
             Some(self.unready(None, "it is a Git LFS pointer; fetch the file with git lfs pull".into()))
         } else if text.starts_with("\0GITCRYPT\0") {
             Some(self.unready(None, "it is encrypted; run git-crypt unlock".into()))
-        } else if !text.contains('\0') {
+        } else if memchr::memchr(0, text.as_bytes()).is_none() {
             None
         } else if mentions_our_groups(text.replace('\0', "")) {
             Some(
@@ -57,25 +57,24 @@ impl Reading<'_> {
         }
     }
 
-    fn document(self, Document { text, root, list }: Document) -> Collection {
+    fn document(self, Document { text, root }: Document) -> Collection {
         let start = self.source.offset_of(text).unwrap_or_default();
-        let is_listed_as_ours = mentions_our_groups(list.0);
         let broken = |offset: usize, cause: String| match placeholder_that_breaks(
             text,
             offset.saturating_sub(start),
         ) {
-            _ if !is_listed_as_ours && !kinds::may_be_looked_up(text) => Collection::default(),
+            _ if !kinds::may_be_looked_up(text) => Collection::default(),
             Some(sign) => self.template(offset, sign),
             _ => self.wrong(Some(offset), cause),
         };
         let collection = match &root {
             Err(error) => broken(start + error.offset, error.cause.clone()),
-            Ok(root) => match root.duplicate_key().filter(|_| is_listed_as_ours || may_hold_ours(root)) {
+            Ok(root) => match root.duplicate_key().filter(|_| may_hold_ours(root)) {
                 Some(key) => broken(
                     self.source.offset_of(key).unwrap_or(start),
                     format!("duplicate key \"{key}\"; keep one of them, or put --- between two objects"),
                 ),
-                None => self.contents(Contents::of(root, list), start, mentions_our_groups(text)),
+                None => self.contents(Contents::of(root), start, mentions_our_groups(text)),
             },
         };
         Collection { has_documents: true, ..collection }

@@ -103,7 +103,7 @@ pub fn offset_in(text: &str, slice: &str) -> Option<usize> {
 
 /// Every line of the result ends in LF.
 fn decode(bytes: Vec<u8>) -> String {
-    let is_plain = bytes.is_ascii() && !bytes.contains(&b'\r') && !bytes.contains(&0x7f);
+    let is_plain = bytes.is_ascii() && memchr::memchr2(b'\r', 0x7f, &bytes).is_none();
     if is_plain {
         return String::from_utf8(bytes).unwrap_or_default();
     }

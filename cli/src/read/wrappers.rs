@@ -28,10 +28,9 @@ pub struct Contents<'n> {
 }
 
 impl<'n> Contents<'n> {
-    /// `list` is the `apiVersion` and `kind` of the list that it is in, if any.
-    pub fn of(root: &'n Node<'n>, list: (&'n str, &'n str)) -> Self {
+    pub fn of(root: &'n Node<'n>) -> Self {
         let mut contents = Self::default();
-        contents.add(root, list, &None);
+        contents.add(root, ("", ""), &None);
         contents
     }
 

@@ -34,6 +34,7 @@ fn every_way_to_write_an_object_gives_the_same_verdict() {
     let json = r#"{"spec": {"hostID": "h-1"}, "metadata": {"name": "web", "annotations": {"a": "\ud83d\ude00\/"}},
 	"kind": "AWSMachine", "apiVersion": "infrastructure.cluster.x-k8s.io/v1beta2"}"#;
     let list = |items: &str| format!("apiVersion: v1\nitems:\n{items}\nkind: List\nmetadata: {{}}\n");
+    let other = r#"{"apiVersion": "v1", "kind": "Secret"}"#;
     let head = BAD_MACHINE.split("spec:").next().unwrap();
     for (name, content) in [
         ("a.YAML", format!("# comment\n---\n---\n{BAD_MACHINE}...\n---\n# nothing\n")),
@@ -55,8 +56,10 @@ fn every_way_to_write_an_object_gives_the_same_verdict() {
                 "items": [{"metadata": {"name": "web"}, "spec": {"hostID": "h-1"}}]}"#
                 .to_owned(),
         ),
-        ("a.yaml", list(&format!("- a: b\n- {}", BAD_MACHINE.trim_end().replace('\n', "\n  ")))),
+        ("a.yaml", list(&format!("- {other}\n- {}", BAD_MACHINE.trim_end().replace('\n', "\n  ")))),
         ("a.yaml", list(&format!("- a: &id h-1\n- {}spec: {{hostID: *id}}", head.replace('\n', "\n  ")))),
+        ("a.json", format!(r#"{{"metadata": {{"items": [{other}]}}, "items": [{json}], "kind": "List"}}"#)),
+        ("a.json", format!(r#"{{"items": [{}{json}], "kind": "List"}}"#, format!("{other},").repeat(600))),
         ("a.json", format!("[{{}}, {json}]")),
         ("a.json", format!("{{\"kind\": \"Secret\"}} {json}\n{{}}")),
         ("a.json", format!("{{\"broken\": ]\n{json}")),
