@@ -8,7 +8,9 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::ser::PrettyFormatter;
+use serde_json::{Serializer, Value, json};
 use testbed::objects::{base, patched, without_status};
 use testbed::programs::{built_checker, find, run};
 
@@ -91,7 +93,10 @@ fn beside_conftest(checker: &Checker, conftest: &Path, targets: &mut Targets) ->
     let path = |name| folder.path().join(name);
     write(&path("policy/trivial.rego"), TRIVIAL_RULE)?;
     files(1_000, &path("files"), cluster)?;
-    write(&path("dump.json"), serde_json::to_string_pretty(&dump(1_000, cluster))?)?;
+    let mut indented_as_by_kubectl =
+        Serializer::with_formatter(Vec::new(), PrettyFormatter::with_indent(b"    "));
+    dump(1_000, cluster).serialize(&mut indented_as_by_kubectl)?;
+    write(&path("dump.json"), indented_as_by_kubectl.into_inner())?;
     for (title, input) in [("A YAML file for each", path("files")), ("One JSON dump", path("dump.json"))] {
         checker.ensure_it_judges(&input, 4_000)?;
         let mut peer = Command::new(conftest);

@@ -53,7 +53,7 @@ pub fn read(path: &Path) -> Result<Settings> {
     Ok(found.pop().unwrap_or_default())
 }
 
-fn objects_in(Document { text, root }: Document, source: &Source) -> Result<Vec<Value>, Problem> {
+fn objects_in(Document { text, root, .. }: Document, source: &Source) -> Result<Vec<Value>, Problem> {
     let root = root.map_err(|broken| {
         source.problem(source.offset_of(text).map(|start| start + broken.offset), broken.cause)
     })?;

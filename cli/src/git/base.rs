@@ -1,6 +1,7 @@
 //! The objects as they were at `--base`.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
@@ -120,6 +121,7 @@ impl Base {
 
 /// A status in Git is a stub or is stale, and applying a manifest never stores one.
 pub fn without_status(mut collection: Collection) -> Collection {
-    collection.manifests.iter_mut().for_each(|manifest| manifest.object.clear_status());
+    let objects = collection.manifests.iter_mut().filter_map(|manifest| Arc::get_mut(&mut manifest.object));
+    objects.for_each(|object| object.clear_status());
     collection
 }

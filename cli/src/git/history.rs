@@ -82,7 +82,7 @@ impl<'a> Search<'a> {
         // Nothing tells which other files a renderer reads.
         files.extend(changed.iter().filter(|file| spells(file)).cloned());
         let is_spelt = match question.manifest.source.origin {
-            Origin::File => question.manifest.content.contains(&spelling),
+            Origin::File => question.manifest.content().contains(&spelling),
             _ => files.iter().any(spells),
         };
         let earlier = Tree::Earlier(&base.checkout).real(&question.earlier.source.location);

@@ -156,9 +156,7 @@ impl Lookup for Viewpoint<'_, '_> {
             // Each site may keep its own copy of what is only looked up.
             [first, others @ ..]
                 if !is_judged(kind)
-                    && others
-                        .iter()
-                        .all(|other| entry(other).manifest.content == entry(first).manifest.content) =>
+                    && others.iter().all(|other| entry(other).manifest.is_same_as(entry(first).manifest)) =>
             {
                 entry(first)
             }

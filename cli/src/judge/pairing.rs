@@ -85,7 +85,7 @@ impl<'a> Pairing<'a> {
                 for length in (1..=deepest - depth).rev() {
                     self.pair_by(&neighbours, |placed| first(parts(placed).rev(), length));
                 }
-                self.pair_by(&neighbours, |placed| Some(&placed.manifest.content));
+                self.pair_by(&neighbours, |placed| Some(placed.manifest.content()));
                 self.pair_by(&neighbours, |_| Some(()));
                 for Group { now, then } in self.groups(&neighbours, |_| Some(())) {
                     now.into_iter().for_each(|index| self.twins[index] = Twin::Tied);
@@ -104,7 +104,7 @@ impl<'a> Pairing<'a> {
     /// Where all on each side are the same, it does not matter which goes with which.
     fn pair_if_plain(&mut self, Group { now, then }: &Group) {
         let are_equal = |all: &[Placed], indexes: &[usize]| {
-            indexes.windows(2).all(|two| all[two[0]].manifest.content == all[two[1]].manifest.content)
+            indexes.windows(2).all(|two| all[two[0]].manifest.is_same_as(all[two[1]].manifest))
         };
         let is_plain = are_equal(self.now, now) && are_equal(self.then, then);
         for (&now, &then) in now.iter().zip(then).filter(|_| is_plain) {

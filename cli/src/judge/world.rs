@@ -97,7 +97,7 @@ impl<'a> World<'a> {
             );
         }
         let entry = |(placed, is_in_paths, (in_dump, in_git)): (Placed<'a>, _, _)| {
-            let object = stored(placed, in_dump, in_git, &read.settings).into();
+            let object = stored(placed, in_dump, in_git, &read.settings);
             Entry {
                 manifest: placed.manifest,
                 namespace: placed.namespace,
@@ -183,9 +183,12 @@ fn stored(
     in_dump: Option<&Manifest>,
     in_git: Option<&Manifest>,
     settings: &Settings,
-) -> Box<dyn Object> {
+) -> Arc<dyn Object> {
     let Placed { manifest, namespace } = placed;
-    let mut object = match in_dump.filter(|live| live.content != manifest.content) {
+    if in_dump.or(in_git).is_none() && manifest.object.metadata().namespace() == namespace {
+        return manifest.object.clone();
+    }
+    let mut object = match in_dump {
         Some(live) => {
             let mut json = applied(manifest, live, in_git);
             manifest.kind.apply_defaults(&mut json);
@@ -202,7 +205,7 @@ fn stored(
             label.clone_from(&earlier.object.metadata().labels.cluster_name);
         }
     }
-    object
+    object.into()
 }
 
 /// Cluster API gives its cluster-name label to the objects that a Cluster or a MachinePool refers to.
@@ -229,8 +232,10 @@ fn label_claimed(entries: &mut [Entry]) {
     };
     let labels: Vec<_> = entries.iter().map(label_of).collect();
     for (entry, label) in entries.iter_mut().zip(labels) {
-        if let (Some(object), Some(label)) = (Arc::get_mut(&mut entry.object), label) {
+        if let Some(label) = label {
+            let mut object = entry.object.copy();
             object.metadata_mut().labels.cluster_name = Text::Present(label);
+            entry.object = object.into();
         }
     }
 }

@@ -58,7 +58,7 @@ impl Collection {
                 Entry::Occupied(first) => *first.get(),
                 Entry::Vacant(place) => *place.insert(index),
             };
-            if first != index && self.manifests[first].content == manifest.content {
+            if first != index && self.manifests[first].is_same_as(manifest) {
                 dropped.insert(index);
             } else if first != index && !manifest.is_wrapped {
                 let there = source.problem(Some(self.manifests[first].lines.start), "").line;

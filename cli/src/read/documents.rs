@@ -12,6 +12,8 @@ const SPARE_BYTES: usize = 64 << 20;
 pub struct Document<'a> {
     pub text: &'a str,
     pub root: Result<Node<'a>, Broken>,
+    /// The text is this root and no more, in JSON.
+    pub is_json_item: bool,
 }
 
 /// Each document is parsed on its own, so that a broken one hides no other. Empty ones are left out.
@@ -46,8 +48,10 @@ pub fn split_before<'a>(text: &'a str, start: &str, accepts: impl Fn(&str) -> bo
 
 fn parse_part(text: &str, spare: usize) -> Vec<Document<'_>> {
     let documents = |text, parsed: Result<Vec<_>, _>| match parsed {
-        Ok(roots) => roots.into_iter().map(|root| Document { text, root: Ok(root) }).collect(),
-        Err(broken) => vec![Document { text, root: Err(broken) }],
+        Ok(roots) => {
+            roots.into_iter().map(|root| Document { text, root: Ok(root), is_json_item: false }).collect()
+        }
+        Err(broken) => vec![Document { text, root: Err(broken), is_json_item: false }],
     };
     match parse(text, spare) {
         // In a stream of JSON, each object starts a line.

@@ -19,11 +19,12 @@ pub fn each_item<'a, T: Send>(
     spare: usize,
     read: &(impl Fn(Document<'a>) -> T + Sync),
 ) -> Option<Vec<T>> {
+    let is_json = text.trim_start().starts_with('{');
     let read = |(text, item): (&'a str, Node<'a>)| {
         let is_whole = item.member("apiVersion").is_some() && item.member("kind").is_some();
-        is_whole.then(|| read(Document { text, root: Ok(item) }))
+        is_whole.then(|| read(Document { text, root: Ok(item), is_json_item: is_json }))
     };
-    let (items, rest_of_list) = match text.trim_start().starts_with('{') {
+    let (items, rest_of_list) = match is_json {
         true => json_items(text, &read)?,
         false => yaml_items(text, spare, &read)?,
     };

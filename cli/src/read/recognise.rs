@@ -57,7 +57,7 @@ impl Reading<'_> {
         }
     }
 
-    fn document(self, Document { text, root }: Document) -> Collection {
+    fn document(self, Document { text, root, is_json_item }: Document) -> Collection {
         let start = self.source.offset_of(text).unwrap_or_default();
         let broken = |offset: usize, cause: String| match placeholder_that_breaks(
             text,
@@ -74,7 +74,15 @@ impl Reading<'_> {
                     self.source.offset_of(key).unwrap_or(start),
                     format!("duplicate key \"{key}\"; keep one of them, or put --- between two objects"),
                 ),
-                None => self.contents(Contents::of(root), start, mentions_our_groups(text)),
+                None => {
+                    let mut contents = Contents::of(root);
+                    if let Some(item) =
+                        contents.items.first_mut().filter(|item| std::ptr::eq(item.node, root))
+                    {
+                        item.json = is_json_item.then_some(text);
+                    }
+                    self.contents(contents, start, mentions_our_groups(text))
+                }
             },
         };
         Collection { has_documents: true, ..collection }

@@ -14,6 +14,8 @@ pub struct Item<'n> {
     pub kind: &'n str,
     /// The namespace and name of the outermost wrapper, which tell one managed cluster from another.
     pub wrapper: Option<Arc<[String; 2]>>,
+    /// Its own text, if that is JSON and is known.
+    pub json: Option<&'n str>,
 }
 
 #[derive(Default)]
@@ -57,7 +59,7 @@ impl<'n> Contents<'n> {
         let kind = node.text_at("kind").or(of_list.1.strip_suffix("List")).unwrap_or_default();
         let is_list = kind.ends_with("List") && node.member("spec").is_none();
         self.is_kubernetes |= is_list || !api_version.is_empty() && !kind.is_empty();
-        let item = |wrapper| Item { node, api_version, kind, wrapper };
+        let item = |wrapper| Item { node, api_version, kind, wrapper, json: None };
         let inside = || {
             let text = |path| node.text_at(path).unwrap_or_default().to_owned();
             wrapper.clone().or_else(|| Some(Arc::new([text("metadata.namespace"), text("metadata.name")])))

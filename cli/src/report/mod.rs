@@ -55,7 +55,7 @@ impl<'a> Report<'a> {
         for Verdict { entry, .. } in &verdicts {
             *match entry.in_git.or(entry.in_dump) {
                 None => &mut objects.new,
-                Some(earlier) if earlier.content == entry.manifest.content => &mut objects.unchanged,
+                Some(earlier) if earlier.is_same_as(entry.manifest) => &mut objects.unchanged,
                 Some(_) => &mut objects.updated,
             } += 1;
         }
