@@ -65,7 +65,9 @@ pub fn get_only(fleet: &mut Fleet) -> Result<()> {
         // A new namespace, for which the policy server has no list and no answer in its caches.
         let namespace = Namespace::create(fleet, &format!("verbs-{}", verbs.len()))?;
         for reply in create_many_clusters(fleet, &namespace)? {
-            reply.says(missing)?.passes_with_warning("[stranded-pool] not checked")?;
+            reply
+                .says(&format!("needs RBAC to {missing}"))?
+                .passes_with_warning("[stranded-pool] not checked")?;
         }
     }
     Ok(())
