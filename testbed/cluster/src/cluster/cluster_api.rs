@@ -114,10 +114,11 @@ pub fn clusterctl_move(fleet: &mut Fleet) -> Result<()> {
     // It pauses the Cluster, creates owners before what they own, and then resumes it.
     let paused = json!({"metadata": {"finalizers": ["cluster.cluster.x-k8s.io"]}, "spec": {"paused": true}});
     kubectl.create(&[merge(cluster.clone(), &paused)])?.is_accepted()?;
-    let uid = kubectl
-        .run(&["get", "-f", "-", "--output=jsonpath={.metadata.uid}"], std::slice::from_ref(&cluster))?
-        .stdout;
-    let owner = json!({"apiVersion": cluster["apiVersion"], "kind": "Cluster", "name": cluster["metadata"]["name"], "uid": uid});
+    let stored = kubectl.run(
+        &["get", "clusters.cluster.x-k8s.io/web", "--namespace=moved", "--output=jsonpath={.metadata.uid}"],
+        &[],
+    )?;
+    let owner = json!({"apiVersion": cluster["apiVersion"], "kind": "Cluster", "name": cluster["metadata"]["name"], "uid": stored.stdout});
     let owned = owned.map(|object| merge(object, &json!({"metadata": {"ownerReferences": [owner]}})));
     kubectl.create(&owned)?.passes_with_warning("[dedicated-host] ")?;
     kubectl.patch(&cluster, &json!({"spec": {"paused": null}}))?.passes()?;

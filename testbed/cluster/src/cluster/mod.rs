@@ -3,6 +3,7 @@
 mod checker;
 mod cluster_api;
 mod controller;
+mod examples;
 mod fleet;
 mod helm;
 mod lookups;
@@ -40,7 +41,7 @@ const UNDER_RELEASED_MANIFESTS: &[Step] = &[
 
 const UNDER_MANIFESTS: &[Step] = &[
     ("the manifests pass a strict dry run, and install together", matching::install_manifests),
-    ("each rule denies or warns, and its remedy is accepted", rules::each_rule),
+    ("each rule denies or warns, and its remedy is accepted", examples::each_rule),
     ("a Cluster on Nutanix is judged", rules::cluster_on_nutanix),
     ("a cluster and its pool can be created in either order, and upgraded together", rules::cluster_and_pool),
     ("a ROSA pool is compared with its control plane, and the other way round", rules::rosa_pools),

@@ -41,15 +41,20 @@ impl Namespace {
     }
 }
 
-/// Lists come from a cache that lags the API server, so a dry run shows when it has caught up.
+/// Lists come from a cache that lags the API server, so this repeats until that has caught up.
+pub fn dry_run_until(kubectl: &Kubectl, object: &Value, caught_up: impl Fn(&str) -> bool) -> Result<Reply> {
+    let object = [without_status(object.clone())];
+    let dry_run = || kubectl.attempt(&["apply", "--dry-run=server", "-f", "-"], &object);
+    let waited = wait_until("the policy server's cache catches up", || Ok(caught_up(&dry_run()?.stderr)));
+    let reply = dry_run()?;
+    waited.with_context(|| format!("{reply:#?}")).map(|()| reply)
+}
+
 pub fn apply_once_listed(
     kubectl: &Kubectl,
     object: &Value,
     caught_up: impl Fn(&str) -> bool,
 ) -> Result<Reply> {
-    let object = [without_status(object.clone())];
-    let dry_run = || kubectl.attempt(&["apply", "--dry-run=server", "-f", "-"], &object);
-    let waited = wait_until("the policy server's cache catches up", || Ok(caught_up(&dry_run()?.stderr)));
-    waited.with_context(|| format!("{:#?}", dry_run()))?;
-    kubectl.apply(&object)
+    dry_run_until(kubectl, object, caught_up)?;
+    kubectl.apply(std::slice::from_ref(object))
 }

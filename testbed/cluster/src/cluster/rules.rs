@@ -2,56 +2,14 @@
 
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use chrono::{DateTime, Utc};
-use cluster_lifecycle_engine::judge::RULES;
-use cluster_lifecycle_engine::model::Action;
-use cluster_lifecycle_engine::rules::Rule;
 use serde_json::{Value, json};
-use testbed::examples::Example;
-use testbed::objects::{merge, release, text};
+use testbed::objects::{merge, release};
 
 use super::namespace::{Namespace, apply_once_listed};
 use super::{Fleet, LISTED_USER};
 use crate::servers::wait_until;
-
-pub fn each_rule(fleet: &mut Fleet) -> Result<()> {
-    for rule in RULES {
-        example_and_fix(fleet, rule).context(rule.id)?;
-        fleet.delete_objects()?;
-    }
-    Ok(())
-}
-
-fn example_and_fix(fleet: &Fleet, rule: &Rule) -> Result<()> {
-    // One remedy is an annotation that only a listed user may set.
-    let kubectl = fleet.kubectl.as_user(LISTED_USER);
-    let [bad, fix] = Example::of(rule)?;
-    let tag = format!("[{}] ", rule.id);
-
-    for object in &bad.stored {
-        kubectl.store(&[complete(fleet, object)?])?;
-    }
-    let reply = apply_once_listed(&kubectl, &complete(fleet, &bad.applied)?, |said| said.contains(&tag))?;
-    if rule.default_action == Action::Deny {
-        reply.is_denied_by(&[rule.id])?;
-    } else {
-        reply.passes_with_warning(&tag)?;
-    }
-    for object in fix.stored.iter().filter(|object| !bad.stored.contains(object)) {
-        kubectl.store(&[complete(fleet, object)?])?;
-    }
-    apply_once_listed(&kubectl, &complete(fleet, &fix.applied)?, |said| !said.contains(&tag))?.passes()
-}
-
-/// Fills in an example from the documentation, so that the upstream CRDs take it.
-fn complete(fleet: &Fleet, example: &Value) -> Result<Value> {
-    let base = match text(&example["kind"]) {
-        "ConfigMap" => return Ok(example.clone()),
-        kind => kind.to_lowercase(),
-    };
-    Ok(Namespace::create(fleet, text(&example["metadata"]["namespace"]))?.object(&base, example.clone()))
-}
 
 pub fn cluster_on_nutanix(fleet: &mut Fleet) -> Result<()> {
     let namespace = Namespace::create(fleet, "nutanix")?;
