@@ -80,7 +80,7 @@ e2e-tests: annotated-policy.wasm fixtures
 cluster-test:
 	$(RUN) cluster-test -- $(if $(CRDS),--crds "$$CRDS")
 
-# PARTS picks some of: fuel checker latency.
+# PARTS picks some of: fuel checker planner latency.
 bench:
 	$(RUN) benchmark -- $(PARTS)
 

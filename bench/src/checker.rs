@@ -66,22 +66,27 @@ fn growth(checker: &Checker, targets: &mut Targets) -> Result<()> {
             lay_out(clusters, &path(clusters))?;
             checker.ensure_it_judges(&path(clusters), 4 * clusters)?;
         }
-        let [small, large] = median_costs(sizes.map(|clusters| vec![checker.on(&path(clusters))]))?;
-        let memory = peak_mib(&checker.on(&path(sizes[0]))).zip(peak_mib(&checker.on(&path(sizes[1]))));
-        let (time, space) = (large.seconds / small.seconds, memory.map(|(small, large)| large / small));
-        let cell = |cost: Cost, mib: Option<f64>| {
-            format!("{:.2} s{}", cost.seconds, mib.map(|mib| format!(", {mib:.0} MiB")).unwrap_or_default())
-        };
-        println!(
-            "| {title} | {} | {} | {time:.1} times | {} |",
-            cell(small, memory.map(|it| it.0)),
-            cell(large, memory.map(|it| it.1)),
-            space.map_or("SKIPPED: needs GNU time".into(), |space| format!("{space:.1} times")),
-        );
-        let holds = time <= 12.0 && space.is_none_or(|space| space <= 12.0);
+        let holds = growth_row(title, sizes.map(|clusters| checker.on(&path(clusters))))?;
         targets.check(holds, format!("the checker: 10,000 clusters at most 12 times 1,000 ({title})"));
     }
     Ok(())
+}
+
+/// Prints what a command costs on a fleet and on ten times that, and says whether the target holds.
+pub fn growth_row(title: &str, commands: [Command; 2]) -> Result<bool> {
+    let memory = peak_mib(&commands[0]).zip(peak_mib(&commands[1]));
+    let [small, large] = median_costs(commands.map(|command| vec![command]))?;
+    let (time, space) = (large.seconds / small.seconds, memory.map(|(small, large)| large / small));
+    let cell = |cost: Cost, mib: Option<f64>| {
+        format!("{:.2} s{}", cost.seconds, mib.map(|mib| format!(", {mib:.0} MiB")).unwrap_or_default())
+    };
+    println!(
+        "| {title} | {} | {} | {time:.1} times | {} |",
+        cell(small, memory.map(|it| it.0)),
+        cell(large, memory.map(|it| it.1)),
+        space.map_or("SKIPPED: needs GNU time".into(), |space| format!("{space:.1} times")),
+    );
+    Ok(time <= 12.0 && space.is_none_or(|space| space <= 12.0))
 }
 
 fn beside_conftest(checker: &Checker, conftest: &Path, targets: &mut Targets) -> Result<()> {
@@ -212,9 +217,9 @@ fn peak_mib(command: &Command) -> Option<f64> {
 }
 
 /// A cluster and its three pools.
-type Site = [Value; 4];
+pub type Site = [Value; 4];
 
-fn cluster(index: usize) -> Site {
+pub fn cluster(index: usize) -> Site {
     let name = format!("cluster-{index}");
     let pool = |pool| {
         patched(
@@ -239,7 +244,7 @@ fn colliding(index: usize) -> Site {
 }
 
 /// As `kubectl get` writes it: one List.
-fn dump(clusters: usize, site: fn(usize) -> Site) -> Value {
+pub fn dump(clusters: usize, site: fn(usize) -> Site) -> Value {
     let items: Vec<_> = (0..clusters).flat_map(site).chain([base("supported-versions")]).collect();
     json!({"apiVersion": "v1", "kind": "List", "items": items})
 }
@@ -250,11 +255,11 @@ fn files(clusters: usize, folder: &Path, site: fn(usize) -> Site) -> Result<()> 
         .try_for_each(|index| write(&folder.join(format!("{index}/cluster.yaml")), yaml(&site(index))?))
 }
 
-fn yaml(documents: &[Value]) -> Result<String> {
+pub fn yaml(documents: &[Value]) -> Result<String> {
     documents.iter().map(|document| Ok(format!("---\n{}", serde_saphyr::to_string(document)?))).collect()
 }
 
-fn write(path: &Path, text: impl AsRef<[u8]>) -> Result<()> {
+pub fn write(path: &Path, text: impl AsRef<[u8]>) -> Result<()> {
     fs::create_dir_all(path.parent().context("a file has a folder")?)?;
     Ok(fs::write(path, text)?)
 }

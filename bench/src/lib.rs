@@ -6,6 +6,7 @@ pub mod fuel;
 pub mod hostile;
 mod latency;
 pub mod meter;
+mod planner;
 mod workload;
 
 use anyhow::{Result, ensure};
@@ -15,8 +16,10 @@ use clap::ValueEnum;
 pub enum Part {
     /// The module's fuel, memory and size
     Fuel,
-    /// The commands' time and memory
+    /// The checker's time and memory
     Checker,
+    /// The planner's time and memory
+    Planner,
     /// Time through policy-server
     Latency,
 }
@@ -57,6 +60,7 @@ impl Part {
                 fuel::worst_inputs(targets)
             }
             Self::Checker => checker::all(targets),
+            Self::Planner => planner::growth(targets),
             Self::Latency => latency::through_policy_server(targets),
         }
     }

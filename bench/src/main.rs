@@ -7,7 +7,7 @@ use testbed::programs::exit_code;
 /// Measures the module and the commands against their targets.
 #[derive(Parser)]
 struct Options {
-    #[arg(value_enum, default_values = ["fuel", "checker", "latency"])]
+    #[arg(value_enum, default_values = ["fuel", "checker", "planner", "latency"])]
     parts: Vec<Part>,
 }
 

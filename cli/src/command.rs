@@ -9,6 +9,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use cluster_lifecycle_engine::judge::RULES;
 
+use crate::graph::{Graph, GraphFiles, name_digests};
 use crate::inputs::Inputs;
 use crate::judge::check;
 use crate::judge::world::World;
@@ -31,6 +32,8 @@ struct Arguments {
     base: Option<String>,
     #[command(flatten)]
     inputs: Inputs,
+    #[command(flatten)]
+    graphs: GraphFiles,
     /// Fail if anything was not checked, or no object was found
     #[arg(long)]
     strict: bool,
@@ -69,13 +72,16 @@ fn run(arguments: &Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn check(Arguments { base, inputs, strict, format, .. }: &Arguments) -> Result<ExitCode> {
+fn check(Arguments { base, inputs, graphs, strict, format, .. }: &Arguments) -> Result<ExitCode> {
+    let replies = graphs.read()?;
+    let graph = (!replies.is_empty()).then(|| Graph::new(&replies));
     let (mut read, mut gaps) = inputs.read(base.as_deref())?;
+    name_digests(&replies, &mut read.settings);
     // The checker always knows less than the cluster, so the policy's onUnverified does not carry over.
     read.settings.deny_unverified = *strict;
     let world = World::new(&read);
     gaps.add(&world);
-    let report = Report::new(check::verdicts(&read, &world)?, gaps, read.compares);
+    let report = Report::new(check::verdicts(&read, &world, graph.as_ref())?, gaps, read.compares);
     report.print(*format)?;
 
     let (is_empty, has_gaps) = (report.objects.total() == 0, !report.gaps.not_checked.is_empty());

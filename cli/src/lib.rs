@@ -1,17 +1,20 @@
 //! The policy's own engine, with lookups answered from files.
 //!
 //! `read` turns paths into manifests, with the help of `kustomize`. `git` and `live` give their
-//! earlier versions, `judge` asks the engine, and `report` writes its answers.
+//! earlier versions, `judge` asks the engine, and `report` writes its answers. `plan` is the
+//! second command, and `graph` reads update graphs for both.
 
 #![forbid(unsafe_code)]
 
 pub mod command;
 mod git;
+mod graph;
 pub mod inputs;
 mod judge;
 mod kustomize;
 mod live;
 mod paths;
+pub mod plan;
 mod programs;
 mod read;
 pub mod report;

@@ -23,6 +23,14 @@ pub fn exit_code(result: Result<()>) -> ExitCode {
 
 /// Builds the checker with this Cargo profile, and gives its path.
 pub fn built_checker(profile: &str) -> Result<PathBuf> {
+    built("cluster-lifecycle-check", profile)
+}
+
+pub fn built_planner(profile: &str) -> Result<PathBuf> {
+    built("cluster-lifecycle-plan", profile)
+}
+
+fn built(command: &str, profile: &str) -> Result<PathBuf> {
     let mut cargo = Command::new("cargo");
     cargo.current_dir(in_project("")).args([
         "build",
@@ -31,11 +39,10 @@ pub fn built_checker(profile: &str) -> Result<PathBuf> {
         "--profile",
         profile,
     ]);
-    let messages =
-        run(cargo.args(["--package", "cluster-lifecycle-check", "--bin", "cluster-lifecycle-check"]))?;
+    let messages = run(cargo.args(["--package", "cluster-lifecycle-check", "--bin", command]))?;
     let executable =
         |line| Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into());
-    messages.lines().find_map(executable).context("cargo built no checker")
+    messages.lines().find_map(executable).with_context(|| format!("cargo built no {command}"))
 }
 
 pub fn make(target: &str) -> Command {

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::lookup::Index;
 use super::world::{Entry, World};
 use crate::git::history::{self, Question};
+use crate::graph::Graph;
 use crate::inputs::Read;
 use crate::read::kinds::is_judged;
 
@@ -18,11 +19,12 @@ pub struct Verdict<'a> {
     pub decisions: Vec<Decision>,
 }
 
-pub fn verdicts<'a>(read: &'a Read, world: &'a World<'a>) -> Result<Vec<Verdict<'a>>> {
+pub fn verdicts<'a>(read: &'a Read, world: &'a World<'a>, graph: Option<&Graph>) -> Result<Vec<Verdict<'a>>> {
     let (index, now) = (Index::new(&world.entries, &read.hidden), SystemTime::now());
     let judge = |entry: &'a Entry<'a>, history| {
+        let graph = graph.map(|graph| graph as _);
         let offline =
-            Offline { compares: read.compares, knows_pools: entry.in_dump.is_some(), history, graph: None };
+            Offline { compares: read.compares, knows_pools: entry.in_dump.is_some(), history, graph };
         let request = Request {
             object: entry.object.as_ref(),
             old: entry.earlier().map(|earlier| earlier.object.as_ref()),

@@ -2,7 +2,7 @@
 
 mod apply;
 pub mod check;
-mod lookup;
+pub mod lookup;
 mod nearest;
 mod pairing;
 pub mod world;

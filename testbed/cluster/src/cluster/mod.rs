@@ -9,6 +9,7 @@ mod helm;
 mod lookups;
 mod matching;
 mod namespace;
+mod planner;
 mod released;
 mod rules;
 
@@ -54,6 +55,7 @@ const UNDER_MANIFESTS: &[Step] = &[
     ("clusterctl move is never refused", cluster_api::clusterctl_move),
     ("a restore is never refused", cluster_api::restore),
     ("a write in either API version reaches one policy", matching::one_policy_for_each_version),
+    ("the planner reads the cluster, and each of its steps is accepted", planner::live),
     ("the audit scanner may read each kind, and the policy server little else", lookups::grants),
     ("with get but no list or watch, more requests than workers are all answered", lookups::get_only),
     ("without RBAC, lists come back with a warning", lookups::without_rbac),

@@ -1,0 +1,68 @@
+//! How the planner's time and memory grow with a fleet.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+use testbed::objects::{merge, release};
+use testbed::programs::{built_planner, run};
+
+use crate::checker::{Site, cluster, dump, growth_row, write, yaml};
+use crate::{Targets, heading};
+
+/// With an edge between any two, this makes a graph as dense as a real one.
+const PATCHES: usize = 40;
+
+pub fn growth(targets: &mut Targets) -> Result<()> {
+    let (planner, folder) = (built_planner("release")?, tempfile::tempdir()?);
+    let (graph_file, sizes) = (folder.path().join("graph.json"), [1_000, 10_000]);
+    write(&graph_file, graph().to_string())?;
+    let fleet = |clusters: usize| folder.path().join(format!("{clusters}.yaml"));
+    let plan = |format: &str, fleet: &Path| {
+        let mut command = Command::new(&planner);
+        command.args(["--to=4.20", "--format", format, "--graph"]).arg(&graph_file).arg(fleet);
+        command
+    };
+    for clusters in sizes {
+        write(&fleet(clusters), yaml(&[dump(clusters, lagging)])?)?;
+        let report: Value = serde_json::from_str(&run(&mut plan("json", &fleet(clusters)))?)?;
+        let is_planned =
+            |it: &&Value| it["state"] == "ready" && it["steps"].as_array().map(Vec::len) == Some(7);
+        let planned = report["clusters"].as_array().into_iter().flatten().filter(is_planned).count();
+        ensure!(planned == clusters, "{planned} of {clusters} clusters have the seven steps that each needs");
+    }
+    heading(
+        "The planner's growth",
+        &["Clusters, with three pools each", "1,000", "10,000", "Time", "Memory"],
+    );
+    for format in ["text", "markdown", "json"] {
+        let holds = growth_row(
+            &format!("`--format {format}`"),
+            sizes.map(|clusters| plan(format, &fleet(clusters))),
+        )?;
+        targets.check(holds, format!("the planner: 10,000 clusters at most 12 times 1,000 ({format})"));
+    }
+    Ok(())
+}
+
+/// A cluster on some patch of 4.18, whose pools are on 4.18, 4.16 and 4.15.
+fn lagging(index: usize) -> Site {
+    let version = |minor: usize| format!("4.{minor}.{}", index % PATCHES);
+    let at =
+        |object, minor, status| merge(merge(object, &release(&version(minor))), &json!({"status": status}));
+    let [own, first, second, third] = cluster(index);
+    let history = json!([{"version": version(18), "state": "Completed"}]);
+    let pool = |object, minor| at(object, minor, json!({"version": version(minor)}));
+    let status = json!({"version": {"desired": {"version": version(18)}, "history": history}});
+    [at(own, 18, status), pool(first, 18), pool(second, 16), pool(third, 15)]
+}
+
+fn graph() -> Value {
+    let versions = (18..=20).flat_map(|minor| (0..PATCHES).map(move |patch| format!("4.{minor}.{patch}")));
+    let node = |(index, version)| json!({"version": version, "payload": format!("ocp@sha256:{index:064}")});
+    let nodes: Vec<_> = versions.enumerate().map(node).collect();
+    let pairs = (0..nodes.len()).flat_map(|to| (0..to).map(move |from| [from, to]));
+    let edges: Vec<_> = pairs.filter(|[from, to]| to / PATCHES <= from / PATCHES + 1).collect();
+    json!({"nodes": nodes, "edges": edges})
+}

@@ -1,0 +1,101 @@
+//! `cluster-lifecycle-plan`: its arguments and exit codes.
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use clap::{ArgGroup, Parser};
+
+use super::atlas::Atlas;
+use super::fetch::fetch;
+use super::fleet::Fleet;
+use super::outcome::State;
+use super::output::{Format, Report};
+use super::planner::Planner;
+use super::survey::outcomes;
+use super::target::Target;
+use crate::graph::service::Service;
+use crate::graph::{GraphFiles, name_digests};
+use crate::inputs::Inputs;
+use crate::judge::world::World;
+use crate::report::printable;
+
+const HELD_UP: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+/// Plans the upgrade of HyperShift and ROSA clusters, in steps that cluster-lifecycle-policy accepts.
+///
+/// Without --to, it lists each cluster and what would hold up its next minor. It changes nothing.
+#[derive(Parser)]
+#[command(
+    name = "cluster-lifecycle-plan",
+    version,
+    group = ArgGroup::new("objects").args(["paths", "live"]).multiple(true).required(true),
+    group = ArgGroup::new("graphs").args(["graph", "update_service"]).multiple(true),
+    after_help = "Exits with 0 if no cluster is blocked or unknown, 1 if one is, and 2 if the input or the call is wrong."
+)]
+struct Arguments {
+    /// The minor or the version to reach, such as 4.20 or 4.20.7
+    #[arg(long, value_name = "VERSION", requires = "graphs", value_parser = Target::parse)]
+    to: Option<Target>,
+    #[command(flatten)]
+    graphs: GraphFiles,
+    /// Fetch the graphs from here, such as https://api.openshift.com/api/upgrades_info/v1/graph
+    #[arg(long, value_name = "URL")]
+    update_service: Option<String>,
+    /// How long to wait for each graph from the update service
+    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
+    timeout: u16,
+    #[command(flatten)]
+    inputs: Inputs,
+    /// How to write the plan
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+pub fn main() -> ExitCode {
+    run(&Arguments::parse()).unwrap_or_else(|error| {
+        say("error", &format!("{error:#}"));
+        BAD_INPUT.into()
+    })
+}
+
+fn say(level: &str, text: &str) {
+    // There is nowhere left to report a failure to write this.
+    let _ = writeln!(std::io::stderr(), "{level}: {}", printable(text));
+}
+
+fn run(Arguments { to, graphs, update_service, timeout, inputs, format }: &Arguments) -> Result<ExitCode> {
+    let connect = |url| Service::new(url, Duration::from_secs((*timeout).into()));
+    let service = update_service.as_deref().map(connect).transpose().context("--update-service")?;
+    let mut replies = graphs.read()?;
+    let (mut read, mut gaps) = inputs.read(None)?;
+    name_digests(&replies, &mut read.settings);
+    let world = World::new(&read);
+    gaps.add(&world);
+    gaps.notes.iter().for_each(|note| say("note", note));
+    // What was not read might be a pool, and a plan without it would be wrong.
+    if !gaps.problems.is_empty() {
+        gaps.problems.iter().for_each(|problem| say("error", &problem.to_string()));
+        return Ok(BAD_INPUT.into());
+    }
+
+    let mut fleet = Fleet::new(&read, &world, inputs.connection.live);
+    if let Some(service) = &service {
+        fetch(service, &mut fleet, *to, &mut replies).context("--update-service")?;
+    }
+    let (clusters, left_out) =
+        outcomes(&Planner { fleet: &fleet, atlas: &Atlas::new(&replies), target: *to });
+    if let ([], [first, ..]) = (&clusters[..], &gaps.not_checked[..]) {
+        bail!("no cluster could be read; first, {first}");
+    }
+    if clusters.is_empty() && matches!(format, Format::Json) {
+        say("note", "found no cluster");
+    }
+    let not_read = gaps.not_checked.iter().map(|gap| format!("not read: {gap}"));
+    let report = Report { target: *to, notes: not_read.chain(left_out).collect(), clusters };
+    report.print(*format)?;
+    let is_held_up = report.clusters.iter().any(|it| matches!(it.state, State::Blocked | State::Unknown));
+    Ok(if is_held_up { HELD_UP.into() } else { ExitCode::SUCCESS })
+}

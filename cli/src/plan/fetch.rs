@@ -1,0 +1,83 @@
+//! Gets from the update service the graphs that a fleet needs, and no others.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+
+use super::atlas::Atlas;
+use super::cluster::Cluster;
+use super::fleet::Fleet;
+use super::target::Target;
+use crate::graph::service::Service;
+use crate::graph::{Architecture, Channel, Reply, name_digests};
+
+const MAX_GRAPHS: usize = 200;
+
+/// A graph, and whether a route may do without it.
+type Need = ((Channel, Architecture), bool);
+
+pub fn fetch(
+    service: &Service,
+    fleet: &mut Fleet,
+    target: Option<Target>,
+    replies: &mut Vec<Reply>,
+) -> Result<()> {
+    let mut asked = BTreeSet::new();
+    // The first graphs may tell the version of a digest, and so which others its cluster needs.
+    for _ in 0..2 {
+        let atlas = Atlas::new(replies);
+        let clusters = fleet.entries.par_iter().filter_map(|entry| Cluster::read(entry, fleet, &atlas));
+        let clusters = clusters.filter(Cluster::is_asked_about);
+        let mut needed = BTreeMap::new();
+        for (graph, is_optional) in
+            clusters.flat_map_iter(|it| needs(&it, target, &atlas)).collect::<BTreeSet<_>>()
+        {
+            *needed.entry(graph).or_insert(true) &= is_optional;
+        }
+        needed.retain(|graph, _| asked.insert(graph.clone()));
+        ensure!(
+            asked.len() <= MAX_GRAPHS,
+            "the fleet needs {} graphs, past the limit of {MAX_GRAPHS}",
+            asked.len()
+        );
+        if needed.is_empty() {
+            break;
+        }
+        for ((channel, architecture), is_optional) in needed {
+            replies.extend(service.fetch(&channel, architecture, is_optional)?);
+        }
+        name_digests(replies, &mut fleet.settings);
+    }
+    Ok(())
+}
+
+fn needs(cluster: &Cluster, target: Option<Target>, atlas: &Atlas) -> Vec<Need> {
+    let traits = cluster.traits(atlas);
+    let (group, architectures) = &traits.fetched;
+    let mut channels = Vec::new();
+    match cluster.start() {
+        Ok(start) => {
+            let (own, target) = (start.version.minor, target.unwrap_or(start.version.minor.next().into()));
+            let has_unknown_pool = cluster.pools.iter().any(|pool| pool.running().is_none());
+            if !target.is_reached_by(start) {
+                // The next minor's channel has most of this one's releases too.
+                let need = |minor| (Channel::leading_to(minor, group), minor == own && own < target.minor);
+                channels.extend(target.minors_from(own).map(need));
+            } else if has_unknown_pool && traits.digest.is_some() {
+                channels.push((Channel::leading_to(own, group), false));
+            }
+        }
+        Err(_) if traits.digest.is_some() => {
+            channels.extend(cluster.channel.clone().map(|channel| (channel, target.is_some())));
+            channels.extend(target.map(|target| (Channel::leading_to(target.minor, group), false)));
+        }
+        Err(_) => {}
+    }
+    // The service is asked for a guess at the architecture too, which it may not have.
+    let of_each = |(channel, is_optional): (Channel, bool)| {
+        let is_guess = |architecture: &Architecture| Some(architecture) != architectures.last();
+        architectures.iter().map(move |it| ((channel.clone(), *it), is_optional || is_guess(it)))
+    };
+    channels.into_iter().flat_map(of_each).collect()
+}

@@ -1,0 +1,129 @@
+//! The plan as a checklist for a change ticket.
+
+use std::io::{self, Write};
+
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+use super::{Report, counted, full_name, mermaid, position_of_cluster, position_of_pool};
+use crate::plan::outcome::{FieldChange, Outcome, Risk, State, Step};
+use crate::report::printable;
+
+/// What could end a link's destination, or begin markup in it.
+const IN_LINK: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'\'')
+    .add(b'(')
+    .add(b')')
+    .add(b'<')
+    .add(b'>')
+    .add(b'[')
+    .add(b']')
+    .add(b'\\')
+    .add(b'`')
+    .add(b'|');
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    match report.target {
+        Some(target) => writeln!(out, "# Upgrade to {target}")?,
+        None => writeln!(out, "# Inventory")?,
+    }
+    writeln!(out, "\n{}", report.summary())?;
+    mermaid::write(&report.clusters, out)?;
+    let mut clusters: Vec<_> = report.clusters.iter().collect();
+    clusters.sort_by_key(|cluster| cluster.state);
+    for alike in clusters.chunk_by(|a, b| a.state == b.state) {
+        let (initial, rest) = alike[0].state.name().split_at(1);
+        writeln!(out, "\n## {}{rest}", initial.to_uppercase())?;
+        alike.iter().try_for_each(|cluster| write_cluster(cluster, report.target.is_none(), out))?;
+    }
+
+    let unverified = report.unverified();
+    if !unverified.is_empty() || !report.notes.is_empty() {
+        writeln!(out, "\n## Not verified\n")?;
+    }
+    for (line, clusters) in unverified {
+        let whom = match clusters.len() {
+            all if all == report.clusters.len() && all > 1 => format!("all {}", counted(all, "cluster")),
+            _ => clusters.iter().map(|cluster| code(&full_name(cluster))).collect::<Vec<_>>().join(", "),
+        };
+        writeln!(out, "- For {whom}: {}", escaped(line))?;
+    }
+    report.notes.iter().try_for_each(|note| writeln!(out, "- Note: {}", escaped(note)))
+}
+
+fn write_cluster(cluster: &Outcome, is_inventory: bool, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(
+        out,
+        "\n### {} {}, {}\n",
+        cluster.kind,
+        code(&full_name(cluster)),
+        escaped(&position_of_cluster(cluster))
+    )?;
+    for pool in cluster.pools.iter().filter(|pool| is_inventory || pool.upgrading_to.is_some()) {
+        writeln!(out, "- {} {}, {}", pool.kind, code(&pool.name), escaped(&position_of_pool(pool, cluster)))?;
+    }
+    for warning in &cluster.remarks.warnings {
+        writeln!(out, "- Warning: {}", escaped(warning))?;
+    }
+    match cluster.state {
+        State::Done => writeln!(out, "- [x] Nothing to change")?,
+        State::Ready if is_inventory => writeln!(out, "- [x] Nothing holds up its next minor")?,
+        State::Upgrading => writeln!(out, "- [ ] Let the upgrade under way finish")?,
+        _ => {}
+    }
+    cluster.steps.iter().try_for_each(|step| write_step(step, out))?;
+    cluster
+        .remarks
+        .blockers
+        .iter()
+        .try_for_each(|blocker| writeln!(out, "- [ ] **Blocker:** {}", escaped(blocker)))
+}
+
+fn write_step(step: &Step, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "- [ ] Upgrade {} {} from {} to {}", step.kind, code(&step.name), step.from, step.to)?;
+    for FieldChange { field, value, note } in &step.changes {
+        let note = note.as_deref().map(|note| format!(" ({})", escaped(note))).unwrap_or_default();
+        match value {
+            Some(value) => writeln!(out, "  - Set {} to {}{note}", code(field), code(value))?,
+            None => writeln!(out, "  - Remove {}{note}", code(field))?,
+        }
+    }
+    step.risks.iter().try_for_each(|risk| writeln!(out, "  - Known risk: {}", link(risk)))?;
+    step.warnings.iter().try_for_each(|warning| writeln!(out, "  - Warning: {}", escaped(warning)))
+}
+
+/// Only a web address becomes a link.
+fn link(Risk { name, url }: &Risk) -> String {
+    match ["https://", "http://"].iter().any(|scheme| url.starts_with(scheme)) {
+        true => format!("[{}]({})", escaped(name), utf8_percent_encode(url, IN_LINK)),
+        false => escaped(format!("{name} {url}").trim_end()),
+    }
+}
+
+/// A name or a value, as code if it is as plain as those of a real cluster are.
+fn code(text: &str) -> String {
+    let is_plain =
+        !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_./:@+".contains(&it));
+    if is_plain { format!("`{text}`") } else { escaped(text) }
+}
+
+/// Text for the middle of a line, with no markup, link, image or mention left in it.
+fn escaped(text: &str) -> String {
+    let mut shown = String::new();
+    for character in printable(text).chars() {
+        match character {
+            '&' => shown.push_str("&amp;"),
+            '<' => shown.push_str("&lt;"),
+            '>' => shown.push_str("&gt;"),
+            // Code hosts look for mentions after they have rendered, so only an invisible break will do.
+            '@' if !shown.ends_with(char::is_alphanumeric) => shown.push_str("@&#8203;"),
+            '(' if shown.ends_with(']') => shown.push_str("\\("),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '~' | '!' | '$' => {
+                shown.extend(['\\', character])
+            }
+            _ => shown.push(character),
+        }
+    }
+    shown.replace("://", "\\://").replace("www.", "www\\.")
+}

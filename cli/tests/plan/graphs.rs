@@ -1,0 +1,72 @@
+//! Graph files as people save them, and input that is wrong.
+
+use serde_json::{Value, json};
+use testbed::objects::merge;
+
+use crate::site::*;
+
+fn site() -> Site {
+    Site::new(&[cluster("prod", "4.18.5")], &graph(PLAIN))
+}
+
+#[test]
+fn a_graph_may_be_saved_with_a_mark_or_as_utf_16() {
+    let (site, text) = (site(), format!("\u{feff}{:#}", graph(PLAIN)).replace('\n', "\r\n"));
+    for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        assert_eq!(course(&site.write("graph.json", bytes).plan("4.19").first()), "ready: prod 4.19.9");
+    }
+}
+
+#[test]
+fn a_bad_graph_is_refused_with_its_name_and_the_cause() {
+    let with = |patch: Value| merge(graph(PLAIN), &patch).to_string();
+    let twins = json!([{"version": "4.18.5", "payload": "a@sha256:1"}, {"version": "4.18.5", "payload": "a@sha256:2"}]);
+    let site = site();
+    for (content, cause) in [
+        (graph(PLAIN).to_string()[..200].to_owned(), "the graph is truncated"),
+        (String::new(), "it is empty"),
+        ("<html>Sign in</html>".into(), "it is not JSON"),
+        (with(json!({"nodes": null})), "it is not an update graph: missing field `nodes`"),
+        (with(json!({"edges": [[0, -1]]})), "it is not an update graph: invalid value"),
+        (with(json!({"edges": [[0, 1], [0, 3]]})), "edges[1] names node 3, but the graph has 3 nodes"),
+        (with(json!({"nodes": [{"version": "latest"}]})), "nodes[0]: \"latest\" is not an OpenShift version"),
+        (with(json!({"nodes": twins})), "nodes[1]: 4.18.5 is there twice"),
+        (
+            with(json!({"conditionalEdges": [{"edges": [{"from": "4.18.5", "to": "4.19.1"}], "risks": []}]})),
+            "conditionalEdges[0]: no node has the version \"4.19.1\"",
+        ),
+        (" ".repeat((32 << 20) + 1), "it is past the size limit of 32 MiB"),
+    ] {
+        site.write("graph.json", content)
+            .plan("4.20")
+            .assert_refused(&format!("--graph graph.json: {cause}"));
+    }
+    site.run("--graph absent.json").assert_refused("--graph absent.json: ");
+}
+
+#[test]
+fn a_conditional_edge_that_names_no_risk_is_still_not_recommended() {
+    let mut silent = graph("4.18.5?4.19.9 4.18.5>4.19.1");
+    silent["conditionalEdges"][0]["risks"] = json!([]);
+    assert_eq!(
+        course(&site().write("graph.json", silent.to_string()).plan("4.19").first()),
+        "ready: prod 4.19.1"
+    );
+}
+
+#[test]
+fn a_wrong_call_or_fleet_gives_no_plan() {
+    let site = site();
+    site.run("--to 4.20").assert_refused("--update-service");
+    Run::of(&mut site.command(PLANNER, "")).assert_refused("--live");
+    for (target, cause) in [
+        ("latest", "such as 4.20"),
+        ("1.33", "such as 4.20"),
+        ("4.20.0-rc.1", "released"),
+        ("4.2000000", "limit"),
+    ] {
+        site.plan(target).assert_refused(cause);
+    }
+    site.write("operator.json", "apiVersion: hypershift.openshift.io/v1beta1\nkind: NodePool\nspec: [");
+    site.plan("4.20").assert_refused("operator.json");
+}

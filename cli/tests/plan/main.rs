@@ -1,0 +1,14 @@
+//! Runs `cluster-lifecycle-plan` as a user does.
+
+mod blockers;
+mod changes;
+mod checker;
+mod formats;
+mod graphs;
+mod inventory;
+mod manual;
+mod pools;
+mod properties;
+mod routes;
+mod service;
+mod site;
