@@ -7,7 +7,8 @@ WASM_TARGET := wasm32-wasip1
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 WASM_DIR := $(TARGET_DIR)/$(WASM_TARGET)
 # The remap keeps the builder's home out of the module, so that two builds give the same bytes.
-BUILD_WASM := RUSTFLAGS='--remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo' \
+# $(1) adds flags.
+build_wasm = RUSTFLAGS='--remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo $(1)' \
 	cargo build --locked --target $(WASM_TARGET)
 RUN := cargo run --quiet --locked --package
 TESTBED := $(RUN) testbed --
@@ -22,7 +23,7 @@ if_present = @for program in $(1); do command -v "$$program" >/dev/null \
 
 # Cargo knows when the module is out of date, so it is always asked.
 policy.wasm: wasm-target
-	$(BUILD_WASM) --release --package cluster-lifecycle-policy
+	$(call build_wasm,-C target-feature=+simd128) --release --package cluster-lifecycle-policy
 	@cmp -s $(WASM_DIR)/release/cluster_lifecycle_policy.wasm $@ \
 		|| cp $(WASM_DIR)/release/cluster_lifecycle_policy.wasm $@
 
@@ -37,7 +38,7 @@ artifacthub-pkg.yml: metadata.yml questions-ui.yml artifacthub-overrides.yml
 		grep -v '^#' artifacthub-overrides.yml; } >$@
 
 empty-policy.wasm: wasm-target
-	$(BUILD_WASM) --profile baseline --package empty-policy
+	$(call build_wasm) --profile baseline --package empty-policy
 	@cp $(WASM_DIR)/baseline/empty_policy.wasm $@
 
 wasm-target:

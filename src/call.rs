@@ -7,7 +7,7 @@ pub fn call(namespace: &str, operation: &str, request: &impl Serialize) -> Resul
     send(namespace, operation, &serde_json::to_vec(request).map_err(|error| error.to_string())?)
 }
 
-fn send(namespace: &str, operation: &str, request: &[u8]) -> Result<String, String> {
+pub fn send(namespace: &str, operation: &str, request: &[u8]) -> Result<String, String> {
     let reply = wapc_guest::host_call("kubewarden", namespace, operation, request);
     String::from_utf8(reply.map_err(|error| cause(&error.to_string()))?).map_err(|error| error.to_string())
 }

@@ -1,11 +1,8 @@
 //! Whether a list would return. One that RBAC forbids never does.
 
 use cluster_lifecycle_engine::model::{Answer, Failure, Kind};
-use kubewarden_policy_sdk::host_capabilities::kubernetes::{
-    CanIRequest, ResourceAttributes, SubjectAccessReview,
-};
 
-use crate::call::call;
+use crate::call::send;
 use crate::replies;
 
 /// For a kind that the policy server has just been seen to get. No namespace means all of them.
@@ -24,22 +21,16 @@ pub fn may_list(account: &str, kind: &Kind, namespace: Option<&str>) -> Answer<(
     }
 }
 
+/// Written by hand: serde's escaping of all this fixed text would be a tenth of a request's cost.
+/// Only the namespace needs it, since the settings take no account that does.
 fn can_i(account: &str, verb: &str, kind: &Kind, namespace: Option<&str>) -> Option<bool> {
     // The API server adds a service account's groups to its own requests, but not to a review.
-    let home = account.split(':').nth(2)?;
-    let groups = vec![
-        "system:authenticated".into(),
-        "system:serviceaccounts".into(),
-        ["system:serviceaccounts:", home].concat(),
-    ];
-    let resource_attributes = ResourceAttributes {
-        group: Some(kind.group.to_owned()),
-        resource: kind.plural.to_owned(),
-        namespace: namespace.map(str::to_owned),
-        verb: verb.to_owned(),
-        ..ResourceAttributes::default()
-    };
-    let review = SubjectAccessReview { user: account.to_owned(), groups: Some(groups), resource_attributes };
-    let request = CanIRequest { subject_access_review: review, disable_cache: false };
-    replies::is_allowed(&call("kubernetes", "can_i", &request).ok()?)
+    let (home, _) = account.strip_prefix("system:serviceaccount:")?.split_once(':')?;
+    let (namespace, Kind { group, plural, .. }) = (serde_json::to_string(&namespace).ok()?, kind);
+    let request = format!(
+        r#"{{"disable_cache":false,"subject_access_review":{{"user":"{account}",
+        "groups":["system:authenticated","system:serviceaccounts","system:serviceaccounts:{home}"],
+        "resource_attributes":{{"group":"{group}","resource":"{plural}","namespace":{namespace},"verb":"{verb}"}}}}}}"#
+    );
+    replies::is_allowed(&send("kubernetes", "can_i", request.as_bytes()).ok()?)
 }

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use super::catalogue::RULES;
 use super::ratchet;
 use super::waivers::Waivers;
-use crate::model::{Action, Context, Finding, Kind, Lookup, Lookups, Report, Request, Settings};
+use crate::model::{Action, Context, Finding, Kind, Lookup, Lookups, Object, Report, Request, Settings};
 use crate::read::{Unverified, Weight};
 use crate::rules::{AnyCheck, Rule};
 
@@ -65,6 +65,15 @@ pub fn review(request: Request, settings: &Settings, lookup: &dyn Lookup, now: S
         }
     }
     without_echoes(decisions)
+}
+
+/// Whether an update is passed whatever the settings say, so that they need not be read.
+pub fn passes_unseen(old: &dyn Object, new: &dyn Object) -> bool {
+    let kind = new.kind();
+    let is_called_for = |check: &&dyn AnyCheck| check.kind() == kind && check.is_called_for(Some(old), new);
+    // Any annotation may be the one that waives.
+    old.metadata().annotations == new.metadata().annotations
+        && !RULES.iter().any(|rule| rule.checks.iter().any(is_called_for))
 }
 
 /// The decisions on a request that cannot be read: every rule that might apply is unverified.

@@ -33,6 +33,8 @@ pub struct Kind {
     /// The annotations which show that a controller generated an object.
     pub generated_by: &'static [&'static str],
     pub empty: fn() -> Box<dyn Object>,
+    /// Only tools need this, and it would be a tenth of the module.
+    #[cfg(not(target_family = "wasm"))]
     pub paths: fn() -> Vec<String>,
 }
 
@@ -51,6 +53,7 @@ impl Kind {
             defaults: &[],
             generated_by: &[],
             empty: || Box::<K>::default(),
+            #[cfg(not(target_family = "wasm"))]
             paths: read::paths_of::<K>,
         }
     }
@@ -60,6 +63,7 @@ impl Kind {
     }
 
     /// The dotted path of each field that rules read in this kind.
+    #[cfg(not(target_family = "wasm"))]
     pub fn paths(&self) -> Vec<String> {
         (self.paths)()
     }
@@ -101,7 +105,7 @@ fn holds_text(value: &Value) -> bool {
 /// No two of our kinds share a name.
 impl PartialEq for Kind {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        std::ptr::eq(self.name, other.name) || self.name == other.name
     }
 }
 

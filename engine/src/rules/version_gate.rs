@@ -83,6 +83,7 @@ pub static RULE: Rule = Rule {
 
 const PATH: &str = "spec.versionGate";
 const ALWAYS: &str = "AlwaysAcknowledge";
+const PROVIDER_ACCOUNT: &str = ":capa-controller-manager";
 
 fn touches(old: &RosaControlPlane, new: &RosaControlPlane) -> bool {
     old.spec.version != new.spec.version || old.spec.version_gate != new.spec.version_gate
@@ -126,6 +127,10 @@ fn check(change: &Change<RosaControlPlane>, report: &mut Report) -> Known<()> {
 
 fn check_pending_upgrade(change: &Change<RosaControlPlane>, report: &mut Report) -> Known<()> {
     let (old, new, settings) = (change.stored(), change.object, &change.settings.version_gate);
+    // The provider resets the field when an upgrade ends, just before it writes the status.
+    if change.request.requester.is_some_and(|requester| requester.username.ends_with(PROVIDER_ACCOUNT)) {
+        return Ok(());
+    }
     // A move is judged in full by the other check.
     if !is_acknowledged(old, settings)? || is_acknowledged(new, settings)? || change.version_move().is_some()
     {

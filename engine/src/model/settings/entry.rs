@@ -29,7 +29,7 @@ impl<'a> Entry<'a> {
     pub fn refuse(&self, takes: &str) -> String {
         let found = match self.value {
             Json::List(_) => "a list".to_owned(),
-            Json::Map(_) | Json::Unread(_) => "a map".to_owned(),
+            Json::Map(_) | Json::Images(_) => "a map".to_owned(),
             Json::Text(text) => format!("\"{text}\""),
             Json::Number(number) => number.to_string(),
             Json::Flag(flag) => flag.to_string(),

@@ -1,23 +1,23 @@
 //! `releases.images`, which is read only when a request asks for the version of an image.
 
 use std::collections::HashMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::entry::{Entry, Parsed};
-use super::json::Json;
+use super::json::{Json, UnreadImages};
 use crate::model::image::Image;
 use crate::model::versions::Version;
 
 #[derive(Clone, Debug, Default)]
 pub struct Images {
-    json: String,
+    unread: Option<Arc<UnreadImages>>,
     /// By reference or digest.
     versions: OnceLock<Parsed<HashMap<String, Version>>>,
 }
 
 impl Images {
-    pub(super) fn unread(json: &str) -> Self {
-        Self { json: json.to_owned(), versions: OnceLock::new() }
+    pub(super) fn new(unread: Arc<UnreadImages>) -> Self {
+        Self { unread: Some(unread), versions: OnceLock::new() }
     }
 
     /// Reads the setting now, and says what is wrong with it.
@@ -40,10 +40,7 @@ impl Images {
 
     fn versions(&self) -> &Parsed<HashMap<String, Version>> {
         self.versions.get_or_init(|| {
-            let json = match self.json.as_str() {
-                "" => Json::Null,
-                text => serde_json::from_str(text).map_err(|error| error.to_string())?,
-            };
+            let json = self.unread.as_ref().map_or(Json::Null, |unread| unread.to_map());
             let images = Entry { parent: None, key: "releases.images", value: &json };
             let version = |entry: Entry| {
                 let version = entry.version(Version::parse, "an OpenShift version such as \"4.18.5\"")?;

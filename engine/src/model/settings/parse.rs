@@ -156,8 +156,8 @@ fn operator_namespace(releases: &mut Releases, entry: &Entry) -> Parsed {
 }
 
 fn images(releases: &mut Releases, entry: &Entry) -> Parsed {
-    let Json::Unread(json) = entry.value else { return Err(entry.refuse("a map")) };
-    releases.images = Images::unread(json);
+    let Json::Images(unread) = entry.value else { return Err(entry.refuse("a map")) };
+    releases.images = Images::new(unread.clone());
     Ok(())
 }
 

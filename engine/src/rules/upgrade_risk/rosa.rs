@@ -1,5 +1,3 @@
-use std::collections::BTreeSet;
-
 use super::offers::Upgrade;
 use crate::model::{Change, Finding, Minor, Report, Version};
 use crate::platforms::rosa::{RosaControlPlane, RosaMachinePool, gates_entered};
@@ -42,14 +40,14 @@ fn not_offered(change: &Change<RosaControlPlane>, upgrade: &Upgrade) -> Known<Op
     if listed.is_empty() || !keeps_channel {
         return upgrade.in_graph(change);
     }
-    let offers: BTreeSet<_> = listed.iter().filter_map(|offer| Version::parse(offer.present()?)).collect();
+    let offers: Vec<_> = listed.iter().filter_map(|offer| Version::parse(offer.present()?)).collect();
     if offers.contains(&upgrade.target) || offers.is_empty() {
         return Ok(None);
     }
-    let newest: Vec<_> = offers.iter().rev().take(MAX_OFFERS_NAMED).map(ToString::to_string).collect();
+    let named: Vec<_> = offers.iter().take(MAX_OFFERS_NAMED).map(ToString::to_string).collect();
     let Upgrade { path, running, target } = upgrade;
     let problem = format!("ROSA offers no upgrade from {running} to {target}");
-    Ok(Some(Finding::new(*path, problem, format!("use one that it offers: {}", newest.join(", ")))))
+    Ok(Some(Finding::new(*path, problem, format!("use one that it offers: {}", named.join(", ")))))
 }
 
 pub fn touches_channel(old: &RosaControlPlane, new: &RosaControlPlane) -> bool {
