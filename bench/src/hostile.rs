@@ -112,6 +112,22 @@ pub fn all() -> Vec<Hostile> {
     everything["object"]["status"] = Value::Null;
     let image = json!({"spec": {"release": {"image": HOLE}}});
     let long_tag = |room: usize| format!("\"a:{}\"", "4".repeat(room - 4));
+    let labels = |value| {
+        (0..10_000).map(|index| (format!("{index:x} "), json!(value))).collect::<serde_json::Map<_, _>>()
+    };
+    let relabel = upgrade(
+        json!({"spec": {"labels": labels("a b"), "controlPlaneRelease": HOLE}}),
+        &json!({"spec": {"labels": labels("b c")}}),
+    );
+    let risky = format!(r#"{{"risks":[{0},{0}],"conditions":[{0}]}}"#, ["{}"; 8].join(","));
+    let updates = upgrade(json!({"status": {"version": {"conditionalUpdates": HOLE}}}), &release("4.19.2"));
+    let blocks = |prefix: u8| json!({"cidrBlocks": (0..128).map(|index| format!("fd00:{index:x}::/{prefix}")).collect::<Vec<_>>()});
+    let cluster_with = |prefix| {
+        patched(
+            "cluster-kubeadm",
+            json!({"spec": {"clusterNetwork": {"pods": blocks(prefix), "services": blocks(prefix)}, "other": HOLE}}),
+        )
+    };
     let past_limit = "past the limit of ";
     vec![
         hostile("every limit at once, then numbers", &everything, zeros(), "more)"),
@@ -192,6 +208,31 @@ pub fn all() -> Vec<Hostile> {
             &cluster(json!({"spec": {"release": {"image": HOLE}}})),
             quoted("4"),
             "is unknown",
+        ),
+        hostile("20,000 bad labels, then numbers", &relabel, zeros(), "not valid values"),
+        hostile(
+            "updates with every risk",
+            &updates,
+            list(|_| risky.clone()),
+            "past the limit of 2000 entries",
+        ),
+        hostile(
+            "a Cluster's blocks at their limit, then numbers",
+            &request(&cluster_with(9), Some(&cluster_with(8))),
+            zeros(),
+            "more)",
+        ),
+        hostile(
+            "a duration of 2 MiB",
+            &create("nodepool", json!({"spec": {"nodeDrainTimeout": HOLE}})),
+            quoted("1s"),
+            "",
+        ),
+        hostile(
+            "a name of 2 MiB",
+            &cluster(json!({"metadata": {"name": HOLE}})),
+            quoted("a."),
+            "longer than 63",
         ),
         hostile("a cluster's tag of 2 MiB", &cluster(image.clone()), long_tag, "is unknown"),
         hostile("a pool's tag of 2 MiB", &create("nodepool", image), long_tag, "is unknown"),

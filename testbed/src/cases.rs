@@ -39,6 +39,7 @@ pub struct Case {
     unserved: Vec<String>,
     account: Option<String>,
     expect: Expectation,
+    remedies: Vec<Value>,
     /// The rules whose warnings must match exactly.
     #[serde(skip)]
     subjects: Names,
@@ -192,7 +193,16 @@ impl Case {
             return self.check_wording(&verdict.message.unwrap_or_default());
         };
         let call = module.validate(&request, &self.settings(), &self.world())?;
-        self.check(&call).with_context(|| format!("{:#?}", call.answer))
+        self.check(&call).with_context(|| format!("{:#?}", call.answer))?;
+        for remedy in &self.remedies {
+            let remedied = merge(request.clone(), &json!({"object": remedy}));
+            let answer = module.validate(&remedied, &self.settings(), &self.world())?.answer;
+            ensure!(
+                answer.accepted && answer.warnings().is_empty(),
+                "after the remedy {remedy}: {answer:#?}"
+            );
+        }
+        Ok(())
     }
 
     fn check(&self, call: &Call<Response>) -> Result<()> {

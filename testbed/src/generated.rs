@@ -1,4 +1,4 @@
-//! The files that come from the rules' source: the reference pages, and the README's table.
+//! The files that come from the rules' source: the reference pages, and the README's tables.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -7,12 +7,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use cluster_lifecycle_engine::judge::RULES;
+use cluster_lifecycle_engine::rules::Rule;
 
 use crate::files::{files_in, in_project};
 
 /// It holds nothing else.
 const PAGES: &str = "docs/rules";
-const TABLE_START: &str = "| Rule | Default | What it holds to |\n";
+const RULES_HEADING: &str = "\n## Rules\n";
 
 pub fn write() -> Result<()> {
     let files = files()?;
@@ -42,20 +43,34 @@ fn files() -> Result<BTreeMap<PathBuf, String>> {
     Ok(files)
 }
 
-/// The README, with its table of rules brought up to date.
+/// The README, with its tables of rules brought up to date.
 fn readme() -> Result<String> {
     let readme = fs::read_to_string(in_project("README.md"))?;
-    let (before, rest) = readme.split_once(TABLE_START).context("README.md has no table of rules")?;
-    let (_, after) = rest.split_once("\n\n").context("the table of rules has no end")?;
-    let mut table = format!("{TABLE_START}|---|---|---|\n");
-    for rule in RULES {
-        let summary = rule.description().split("\n\n").next().unwrap_or_default().replace('\n', " ");
-        writeln!(
-            table,
-            "| [`{0}`](docs/rules/{0}.md) | {1} | {summary} |",
-            rule.id,
-            rule.default_action.name()
-        )?;
+    let (before, rest) = readme.split_once(RULES_HEADING).context("README.md has no section of rules")?;
+    let (_, after) = rest.split_once("\n## ").context("the section of rules has no end")?;
+    let mut tables = String::new();
+    for platform in ["HyperShift", "ROSA", "AWS", "Nutanix"] {
+        writeln!(tables, "\n### {platform}\n\n| Rule | Default | What it holds to |\n|---|---|---|")?;
+        for rule in RULES.iter().filter(|rule| platforms(rule) == [platform]) {
+            writeln!(tables, "{}", row(rule))?;
+        }
     }
-    Ok(format!("{before}{table}\n{after}"))
+    tables.push_str("\n### Cluster API and several platforms\n\n| Rule | Default | What it holds to | On |\n|---|---|---|---|\n");
+    let others: Vec<_> = RULES.iter().filter(|rule| !tables.contains(&row(rule))).collect();
+    for rule in others {
+        writeln!(tables, "{} {} |", row(rule), platforms(rule).join(", "))?;
+    }
+    Ok(format!("{before}{RULES_HEADING}{tables}\n## {after}"))
+}
+
+fn platforms(rule: &Rule) -> Vec<&'static str> {
+    let mut platforms: Vec<_> = rule.kinds().iter().map(|kind| kind.platform).collect();
+    platforms.dedup();
+    // Nutanix's settings are in a Cluster's variables.
+    if platforms.contains(&"Nutanix") { vec!["Nutanix"] } else { platforms }
+}
+
+fn row(rule: &Rule) -> String {
+    let summary = rule.description().split("\n\n").next().unwrap_or_default().replace('\n', " ");
+    format!("| [`{0}`](docs/rules/{0}.md) | {1} | {summary} |", rule.id, rule.default_action.name())
 }

@@ -32,3 +32,29 @@ pub static KINDS: &[&Kind] = &[
 pub fn find(group: &str, name: &str) -> Option<&'static Kind> {
     KINDS.iter().copied().find(|kind| kind.name == name && kind.group == group)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_is_masked_only_by_fields_that_its_view_reads() {
+        for kind in KINDS {
+            for mask in kind.listed {
+                let is_read =
+                    kind.paths().iter().any(|path| format!("{path}.").starts_with(&format!("{mask}.")));
+                assert!(is_read, "{kind:?} does not read {mask}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_stub_is_no_status() {
+        let has_status = |status| {
+            hypershift::HostedCluster::KIND.read(&serde_json::json!({"status": status})).has_status()
+        };
+        assert!(!has_status(serde_json::json!({"controlPlaneEndpoint": {"host": "", "port": 0}})));
+        assert!(!has_status(serde_json::json!({"conditions": [], "version": {"desired": {"version": ""}}})));
+        assert!(has_status(serde_json::json!({"conditions": [{"type": "Available"}]})));
+    }
+}

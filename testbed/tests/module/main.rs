@@ -5,4 +5,5 @@ mod documentation;
 mod packaging;
 mod properties;
 mod protocol;
+mod remedies;
 mod strategies;

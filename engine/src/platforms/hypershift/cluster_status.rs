@@ -1,7 +1,7 @@
 //! What a HostedCluster reports.
 
 use crate::model::{Version, version_in};
-use crate::read::{Known, LongList, ShortList, Text, view};
+use crate::read::{Known, List, LongList, Text, view};
 
 pub const UPGRADEABLE: &str = "ClusterVersionUpgradeable";
 
@@ -34,8 +34,8 @@ view! {
 
     pub struct ConditionalUpdate {
         "release" => release: Release,
-        "risks" => risks: ShortList<UpdateRisk>,
-        "conditions" => conditions: ShortList<Verdict>,
+        "risks" => risks: List<UpdateRisk, 16>,
+        "conditions" => conditions: List<Verdict, 8>,
     }
 
     pub struct UpdateRisk { "name" => name: Text, "url" => url: Text }
