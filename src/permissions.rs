@@ -12,7 +12,7 @@ pub fn may_list(account: &str, kind: &Kind, namespace: Option<&str>) -> Answer<(
         ["list", "watch"].into_iter().map(|verb| (verb, can(verb))).find(|(_, answer)| *answer != Some(true));
     match refusal {
         None => Ok(()),
-        Some((verb, Some(false))) if can("get") == Some(true) => {
+        Some((verb, Some(false))) if can("get") != Some(false) => {
             Err(Failure::LacksVerb { kind: kind.name, verb })
         }
         // The host cannot ask, or the account is not this server's, so the answer tells nothing.

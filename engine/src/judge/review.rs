@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use super::catalogue::RULES;
+use super::catalogue::{RULES, judges};
 use super::ratchet;
 use super::waivers::Waivers;
 use crate::model::{Action, Context, Finding, Kind, Lookup, Lookups, Object, Report, Request, Settings};
@@ -33,6 +33,9 @@ pub fn review(request: Request, settings: &Settings, lookup: &dyn Lookup, now: S
         return Vec::new();
     }
     let called_for = checks_called_for(request, settings);
+    if called_for.is_empty() && !judges(request.object.kind()) {
+        return Vec::new();
+    }
     let waivers = Waivers::new(request, &settings.skip);
     let about_waivers = |denies, finding| Decision { rule: SKIP, denies, outcome: Outcome::Finding(finding) };
     let refused = waivers.refused();

@@ -40,8 +40,11 @@ fn pools_are_listed_with_the_fields_that_rules_read() {
     let list = calls.iter().find(|call| call.capability == LIST).unwrap();
     let masks = [
         "spec.arch",
+        "spec.autoScaling.max",
         "spec.clusterName",
+        "spec.platform.type",
         "spec.release.image",
+        "spec.replicas",
         "status.nodesInfo.nodeVersions.kubeletVersion",
         "status.version",
     ];

@@ -11,7 +11,16 @@ pub fn check<K: ControlPlane>(change: &Change<K>, report: &mut Report) -> Known<
     };
     if let Some(cluster) = ahead_of {
         match K::pools(change, Counted::AskedFor) {
-            Ok(pools) => warn_of_pools_ahead(K::VERSION_PATH, cluster, pools, change.is_create(), report),
+            Ok(pools) => {
+                let remedy = match change.own_versions().running {
+                    // Pools cannot follow a downgrade.
+                    Ok(Some(running)) if cluster < running => format!("stay on {running}"),
+                    _ => format!("take them back to {cluster} too"),
+                };
+                let problem = format!("{cluster} is below the version that these pools ask for");
+                let warning = Finding::new(K::VERSION_PATH, problem, remedy).warn_only();
+                warn_of_pools_ahead(warning, cluster, pools, change.is_create(), report);
+            }
             // Taking an upgrade back is always accepted.
             Err(why) if judged.is_ok() => report.unverified(why.at_most(Weight::Warning)),
             Err(_) => {}
@@ -77,7 +86,7 @@ fn compare(
 }
 
 fn warn_of_pools_ahead(
-    path: &str,
+    warning: Finding,
     cluster: Version,
     pools: Vec<ListedPool>,
     is_new: bool,
@@ -97,12 +106,7 @@ fn warn_of_pools_ahead(
     }
     report.unverified.extend(unknown_versions(unknown).map(|why| why.at_most(Weight::Warning)));
     if !ahead.is_empty() {
-        let problem = format!("{cluster} is below the version that these pools ask for");
-        report.finding(
-            Finding::new(path, problem, format!("take them back to {cluster} too"))
-                .listing(ahead)
-                .warn_only(),
-        );
+        report.finding(warning.listing(ahead));
     }
 }
 
