@@ -10,7 +10,7 @@ use cluster_lifecycle_engine::platforms::KINDS;
 use cluster_lifecycle_engine::platforms::hypershift::{HostedCluster, SupportedVersions};
 use serde_json::json;
 
-/// One object of each kind, which the examples' names and labels find.
+/// One object of each kind in two namespaces, which the examples' names and labels find.
 fn fleet() -> Inventory {
     let mut inventory = Inventory::default();
     for &kind in KINDS {
@@ -25,10 +25,24 @@ fn fleet() -> Inventory {
                 "labels": {"cluster.x-k8s.io/cluster-name": "shop"},
                 "annotations": {"cluster-lifecycle-policy/minimum-kubelet-version": "1.30.0"},
             },
-            "spec": {"clusterName": "prod", "version": "4.16.9", "release": {"image": "a/b:4.18.5"}},
+            "spec": {
+                "clusterName": "prod",
+                "version": if kind.platform == "ROSA" { "4.16.9" } else { "v1.33.1" },
+                "release": {"image": "a/b:4.18.5"},
+                "infraID": "stage-b4n8q",
+                "platform": {"type": "AWS"},
+                "networking": {"networkType": "OVNKubernetes", "clusterNetwork": [{"cidr": "10.132.0.0/22"}]},
+                "services": [{"service": "APIServer", "servicePublishingStrategy": {"type": "NodePort", "nodePort": {"port": 30443}}}],
+                "controlPlaneRef": {"kind": "KubeadmControlPlane", "name": "prod"},
+                "controlPlaneEndpoint": {"host": "192.0.2.20"},
+                "template": {"spec": {"version": "v1.29.9"}},
+                "cidrBlock": "10.1.0.0/16",
+            },
             "status": {"version": version, "payloadArch": "ARM64"},
         });
-        inventory.insert("clusters", kind.read(&object));
+        for namespace in ["clusters", "other"] {
+            inventory.insert(namespace, kind.read(&object));
+        }
     }
     let data = json!({"supported-versions": r#"{"versions": ["4.14", "5.1"]}"#});
     let supported = json!({"metadata": {"name": SupportedVersions::NAME}, "data": data});
