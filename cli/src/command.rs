@@ -85,11 +85,17 @@ fn check(Arguments { base, inputs, graphs, strict, format, .. }: &Arguments) -> 
     report.print(*format)?;
 
     let (is_empty, has_gaps) = (report.objects.total() == 0, !report.gaps.not_checked.is_empty());
-    Ok(if !report.gaps.problems.is_empty() || is_empty && has_gaps {
+    let code = if !report.gaps.problems.is_empty() || is_empty && has_gaps {
         BAD_INPUT.into()
     } else if report.denies() || *strict && (is_empty || has_gaps) {
         DENIED.into()
     } else {
         ExitCode::SUCCESS
-    })
+    };
+    // The process is about to end, so only the copy of the base needs removing. Freeing a fleet takes time.
+    drop(report);
+    std::mem::forget(world);
+    read.base = None;
+    std::mem::forget(read);
+    Ok(code)
 }
