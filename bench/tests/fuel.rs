@@ -1,6 +1,11 @@
 //! The benchmark's targets for fuel, memory and size, which hold on any machine.
 
-use benchmark::{Targets, fleet};
+use benchmark::{Targets, fleet, fuel};
+
+#[test]
+fn everyday_requests_and_the_module_keep_to_their_targets() -> anyhow::Result<()> {
+    Targets::hold(fuel::requests)
+}
 
 #[test]
 fn an_upgrade_among_thousands_of_node_pools() -> anyhow::Result<()> {
