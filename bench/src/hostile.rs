@@ -113,14 +113,14 @@ pub fn all() -> Vec<Hostile> {
     let image = json!({"spec": {"release": {"image": HOLE}}});
     let long_tag = |room: usize| format!("\"a:{}\"", "4".repeat(room - 4));
     let labels = |value| {
-        (0..10_000).map(|index| (format!("{index:x} "), json!(value))).collect::<serde_json::Map<_, _>>()
+        (0..1_000).map(|index| (format!("{index:x} "), json!(value))).collect::<serde_json::Map<_, _>>()
     };
     let relabel = upgrade(
         json!({"spec": {"labels": labels("a b"), "controlPlaneRelease": HOLE}}),
         &json!({"spec": {"labels": labels("b c")}}),
     );
     let risky = format!(r#"{{"risks":[{0},{0}],"conditions":[{0}]}}"#, ["{}"; 8].join(","));
-    let updates = upgrade(json!({"status": {"version": {"conditionalUpdates": HOLE}}}), &release("4.19.2"));
+    let updates = upgrade(json!({"status": {"version": {"conditionalUpdates": HOLE}}}), &release("4.19.3"));
     let blocks = |prefix: u8| json!({"cidrBlocks": (0..128).map(|index| format!("fd00:{index:x}::/{prefix}")).collect::<Vec<_>>()});
     let cluster_with = |prefix| {
         patched(
@@ -209,7 +209,7 @@ pub fn all() -> Vec<Hostile> {
             quoted("4"),
             "is unknown",
         ),
-        hostile("20,000 bad labels, then numbers", &relabel, zeros(), "not valid values"),
+        hostile("2,000 bad labels, then numbers", &relabel, zeros(), "not valid values"),
         hostile(
             "updates with every risk",
             &updates,

@@ -50,7 +50,7 @@ pub struct Context<'a> {
     refused_waivers: &'a [&'a str],
     lookups: &'a Lookups<'a>,
     pub(super) version_move: OnceCell<Option<Move>>,
-    worked_out: RefCell<Vec<Rc<dyn Any>>>,
+    worked_out: Rc<RefCell<Vec<Rc<dyn Any>>>>,
 }
 
 impl<'a> Context<'a> {
@@ -67,7 +67,10 @@ impl<'a> Context<'a> {
     /// The old object of an UPDATE, as if it were being created.
     pub fn of_old_object(&self) -> Option<Self> {
         let request = Request { object: self.request.old?, old: None, ..self.request };
-        Some(Self::new(request, self.settings, self.lookups, &[]))
+        Some(Self {
+            worked_out: self.worked_out.clone(),
+            ..Self::new(request, self.settings, self.lookups, &[])
+        })
     }
 
     pub fn is_create(&self) -> bool {
@@ -151,7 +154,7 @@ impl<'a> Context<'a> {
         self.lookups.image_version(image)
     }
 
-    /// Works out a value of this type once for the request.
+    /// Works out a value of this type once for the request. It must be the same for the old object.
     pub fn once<T: Any>(&self, work_out: impl FnOnce() -> T) -> Rc<T> {
         let known = self.worked_out.borrow().iter().find_map(|value| value.clone().downcast().ok());
         known.unwrap_or_else(|| {

@@ -1,11 +1,19 @@
 //! Findings for labels that a controller copies to other objects.
 
 use crate::model::{FaultKey, Finding, Item, Report, Wording, is_label_value, is_qualified_name};
-use crate::read::TextMap;
+use crate::read::{Cause, TextMap, Unverified};
+
+const MAX_LABELS: usize = 1_000;
 
 /// `prefix` is what the controller puts before each key.
 pub fn report_invalid(path: &str, labels: &TextMap, prefix: &str, key_remedy: &str, report: &mut Report) {
     report.part(labels.is_whole());
+    if labels.readable().nth(MAX_LABELS).is_some() {
+        return report.unverified(Unverified::new(
+            Cause::Other,
+            format!("{path} is past the limit of {MAX_LABELS} entries"),
+        ));
+    }
     let (mut keys, mut values) = (Vec::new(), Vec::new());
     for (key, value) in labels.readable() {
         if !is_qualified_name(&[prefix, key].concat()) {

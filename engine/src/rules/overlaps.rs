@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::model::{FaultKey, Finding, Item, Network, Range, Report, Wording};
 
-/// More than any real list of networks holds, and it keeps two full lists from costing their product.
-const MAX_TAKEN: usize = 8;
+/// For one network. The CRDs allow fewer others, and this keeps full lists from costing their square.
+pub const MAX_OVERLAPS: usize = 16;
 pub const CHOOSE_FREE_RANGE: &str = "choose a free range before the cluster is built";
 pub const CHOOSE_OTHERS: &str = "choose networks that do not overlap";
 
@@ -15,7 +15,8 @@ pub fn report_overlaps(networks: &[Network], remedy: &str, report: &mut Report) 
     let mut earlier: Vec<(Range, FaultKey, Arc<str>)> = Vec::new();
     for network in networks {
         let key = FaultKey::of(network.range);
-        let overlapping = earlier.iter().filter(|(range, ..)| range.overlaps(&network.range));
+        let overlapping =
+            earlier.iter().filter(|(range, ..)| range.overlaps(&network.range)).take(MAX_OVERLAPS);
         let items: Vec<_> = overlapping
             .map(|(_, other, text)| Item { text: text.clone(), key: Some(key.with(*other)) })
             .collect();
@@ -34,8 +35,12 @@ pub fn keep_clear_of(network: &Network, taken: &[Network], remedy: &str, report:
         text: other.describe().into(),
         key: Some(FaultKey::of((network.range, other.range))),
     };
-    let items: Vec<_> =
-        taken.iter().filter(|other| other.range.overlaps(&network.range)).take(MAX_TAKEN).map(item).collect();
+    let items: Vec<_> = taken
+        .iter()
+        .filter(|other| other.range.overlaps(&network.range))
+        .take(MAX_OVERLAPS)
+        .map(item)
+        .collect();
     if !items.is_empty() {
         let finding = Finding::new(&network.path, network.name() + " overlaps", remedy);
         report.finding(finding.of_items(Wording::Sentence, items));

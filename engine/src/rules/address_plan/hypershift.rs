@@ -1,7 +1,7 @@
 use crate::model::{Change, Finding, Minor, Network, Report};
 use crate::platforms::hypershift::{HostedCluster, ManagementNetwork, OVN_PATH, OvnConfig};
 use crate::read::{Cause, Known, Text};
-use crate::rules::overlaps::{CHOOSE_FREE_RANGE, keep_clear_of};
+use crate::rules::overlaps::{CHOOSE_FREE_RANGE, MAX_OVERLAPS, keep_clear_of};
 
 /// The first release that reads the overrides under `ipv4`.
 const READS_IPV4: Minor = Minor::v4(20);
@@ -113,7 +113,7 @@ pub fn check_ovn(change: &Change<HostedCluster>, report: &mut Report) -> Known<(
                 }
                 None => "choose another network".to_owned(),
             };
-        for (network, _) in inside {
+        for (network, _) in inside.take(MAX_OVERLAPS) {
             if !network.path.contains(".ipv4.") || report.part(is_old.clone()) == Some(false) {
                 keep_clear_of(network, std::slice::from_ref(&reserved), &remedy, report);
             }
