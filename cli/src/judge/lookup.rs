@@ -21,6 +21,8 @@ type Holding<'a> = (&'static Kind, &'a str, Key);
 /// Each member of a cluster, by the innermost folder that holds a cluster of that name too.
 type ByMeeting<'a> = HashMap<&'a Path, Vec<usize>>;
 
+type Meetings<'a> = Arc<OnceLock<ByMeeting<'a>>>;
+
 pub struct Index<'a> {
     entries: &'a [Entry<'a>],
     hidden: &'a [Hidden],
@@ -28,7 +30,7 @@ pub struct Index<'a> {
     holding: HashMap<Holding<'a>, Places<'a>>,
     holding_anywhere: HashMap<(&'static Kind, Key), Vec<usize>>,
     /// Worked out once for all the namesakes, whose first one is the key. Else the time would grow with their square.
-    meetings: Mutex<HashMap<(Holding<'a>, usize), Arc<OnceLock<ByMeeting<'a>>>>>,
+    meetings: Mutex<HashMap<(Holding<'a>, usize), Meetings<'a>>>,
 }
 
 impl<'a> Index<'a> {

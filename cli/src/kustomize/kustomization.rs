@@ -1,6 +1,6 @@
 //! What one kustomization refers to.
 
-use std::hash::{BuildHasher, Hash, Hasher, RandomState};
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, OnceLock};
 
@@ -120,9 +120,7 @@ impl Kustomization {
                 self.folders.push(real);
             } else if on_disk.is_file() {
                 let bytes = read_bytes(&on_disk).unwrap_or_default();
-                let mut digest = DIGESTS.build_hasher();
-                (self.digest, text, &real, &bytes).hash(&mut digest);
-                self.digest = digest.finish();
+                self.digest = DIGESTS.hash_one((self.digest, text, &real, &bytes));
                 let source = Source::new(String::new(), &real, Origin::File, bytes);
                 self.mentions_ours |= mentions_our_groups(&source.text)
                     || *role == Role::Resource && may_be_looked_up(&source.text);
