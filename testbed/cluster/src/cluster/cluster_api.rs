@@ -2,10 +2,12 @@
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use testbed::objects::merge;
+use testbed::objects::{merge, text};
 
 use super::namespace::{Namespace, apply_once_listed};
 use super::{CLUSTER_API, Fleet, LISTED_USER, VELERO};
+use crate::kubectl::Kubectl;
+use crate::servers::wait_until;
 
 const SKEW: &[&str] = &["pool-version-skew"];
 
@@ -50,6 +52,36 @@ pub fn eks_upgrade(fleet: &mut Fleet) -> Result<()> {
     kubectl.apply(&pool)?.is_denied_by(SKEW)?;
     kubectl.apply(&[namespace.object("awsmanagedcontrolplane", running("v1.34"))])?.passes()?;
     kubectl.apply(&pool)?.passes()
+}
+
+/// The host tells an unserved version from other failures only in the words of its error.
+pub fn eks_beside_v1beta1(fleet: &mut Fleet) -> Result<()> {
+    serve(&fleet.kubectl, &["v1beta1"])?;
+    // The policy server remembers each version that it has found.
+    fleet.reconcile()?;
+    let outcome = (|| {
+        let (kubectl, namespace) = (&fleet.kubectl, Namespace::create(fleet, "guarded")?);
+        let workers = namespace.object("machinedeployment-v1beta1", json!({"spec": {"clusterName": "data"}}));
+        kubectl.store(&[namespace.healthy("awsmanagedcontrolplane"), workers])?;
+        let control_plane = namespace.object("awsmanagedcontrolplane", running("v1.37"));
+        apply_once_listed(kubectl, &control_plane, |said| said.contains("web-md-0"))?
+            .is_denied_by(&["stranded-pool"])
+    })();
+    serve(&fleet.kubectl, &["v1beta1", "v1beta2"]).and(outcome)
+}
+
+/// Leaves Cluster API's own kinds served in these versions only.
+fn serve(kubectl: &Kubectl, versions: &[&str]) -> Result<()> {
+    let mut crds = kubectl.list("crds")?;
+    crds.retain(|crd| crd["spec"]["group"] == "cluster.x-k8s.io");
+    for version in crds.iter_mut().filter_map(|crd| crd["spec"]["versions"].as_array_mut()).flatten() {
+        version["served"] = versions.contains(&text(&version["name"])).into();
+    }
+    kubectl.run(&["replace", "-f", "-"], &crds)?;
+    wait_until("the API server has taken the change", || {
+        let newest = kubectl.attempt(&["get", "--raw=/apis/cluster.x-k8s.io/v1beta2"], &[])?;
+        Ok(newest.succeeded == versions.contains(&"v1beta2"))
+    })
 }
 
 pub fn controller_writes(fleet: &mut Fleet) -> Result<()> {

@@ -69,6 +69,7 @@ const UNDER_HELM: &[Step] = &[
     ("an upgrade to protect mode keeps the settings", helm::upgrade_to_protect),
     ("a namespace that the selector leaves out is not judged", helm::namespace_selector),
     ("a cluster that serves no MachinePool is guarded all the same", helm::without_machine_pools),
+    ("EKS finds its workers where Cluster API serves only v1beta1", cluster_api::eks_beside_v1beta1),
     ("the checker reads the cluster, and says what is not served or is forbidden", checker::live),
     ("uninstalling leaves nothing", helm::uninstall),
 ];
