@@ -59,9 +59,22 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 pub fn write_json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let json = serde_json::to_string_pretty(value)?;
     let mut written = 0;
-    for (at, found) in json.match_indices(|character| matches!(character, '#' | '\u{7f}'..='\u{9f}')) {
-        write!(out, "{}\\u{:04x}", &json[written..at], found.chars().next().map_or(0, u32::from))?;
-        written = at + found.len();
+    // In UTF-8, each C1 control starts with 0xC2.
+    for at in memchr::memchr3_iter(b'#', 0x7f, 0xc2, json.as_bytes()) {
+        if let Some(found) = json[at..].chars().next().filter(|found| *found <= '\u{9f}') {
+            write!(out, "{}\\u{:04x}", &json[written..at], u32::from(found))?;
+            written = at + found.len_utf8();
+        }
     }
     writeln!(out, "{}", &json[written..])
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_what_a_terminal_or_a_runner_acts_on_is_escaped() {
+        let mut out = Vec::new();
+        super::write_json(&"##[a\u{7f}\u{80}\u{9f}\u{a0}£é#", &mut out).unwrap();
+        assert_eq!(out, "\"\\u0023\\u0023[a\\u007f\\u0080\\u009f\u{a0}£é\\u0023\"\n".as_bytes());
+    }
 }
