@@ -12,7 +12,7 @@ pub use crate::platforms::aws::*;
 pub use crate::platforms::capi::*;
 pub use crate::platforms::hypershift::*;
 pub use crate::platforms::rosa::*;
-use crate::read::read_json;
+use crate::read::read_parsed;
 use crate::response::Response;
 use crate::rules::Rule;
 
@@ -52,7 +52,7 @@ impl Draft {
 
     fn object(&self) -> Box<dyn Object> {
         let mut object = (self.0.empty)();
-        read_json(object.as_mut(), &self.1);
+        read_parsed(object.as_mut(), &self.1);
         object
     }
 }

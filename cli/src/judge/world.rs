@@ -15,7 +15,9 @@ use super::pairing::{Id, Placed, Twin, twins};
 use crate::inputs::Read;
 use crate::read::kinds::is_judged;
 use crate::read::manifest::Manifest;
+use crate::read::node::Node;
 use crate::read::source::Problem;
+use crate::read::stored::Stored;
 
 pub struct Entry<'a> {
     pub manifest: &'a Manifest,
@@ -39,11 +41,10 @@ impl<'a> Entry<'a> {
     }
 
     pub fn json(&self) -> Value {
-        let mut json = self
+        let json = self
             .in_dump
             .map_or_else(|| self.manifest.json(), |live| applied(self.manifest, live, self.in_git));
-        self.manifest.kind.apply_defaults(&mut json);
-        json
+        Stored::new(&Node::from(&json)).with_defaults(self.manifest.kind).to_json()
     }
 }
 
@@ -190,9 +191,8 @@ fn stored(
     }
     let mut object = match in_dump {
         Some(live) => {
-            let mut json = applied(manifest, live, in_git);
-            manifest.kind.apply_defaults(&mut json);
-            manifest.kind.read(&json)
+            let json = applied(manifest, live, in_git);
+            manifest.kind.read(Stored::new(&Node::from(&json)).with_defaults(manifest.kind))
         }
         None => manifest.object.copy(),
     };

@@ -1,7 +1,8 @@
 //! The manifests in some texts, and what in them could not be checked.
 
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
+
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::manifest::Manifest;
 use super::source::Problem;
@@ -50,7 +51,7 @@ impl Collection {
 
     /// Keeps one of equal copies. Of two that differ in one file neither is used, since either may be a patch.
     pub fn without_repeats(mut self, default_namespace: &str) -> Self {
-        let (mut firsts, mut dropped) = (HashMap::new(), HashSet::new());
+        let (mut firsts, mut dropped) = (HashMap::with_capacity(self.manifests.len()), HashSet::new());
         for (index, manifest) in self.manifests.iter().enumerate().filter(|(_, it)| !it.name.is_empty()) {
             let Manifest { kind, name, source, .. } = manifest;
             let namespace = manifest.namespace.as_deref().unwrap_or(default_namespace);

@@ -3,14 +3,17 @@
 //! Anything else gives None, and is then parsed whole: another layout, an error, or an item that
 //! needs its list, for an anchor or for its kind.
 
+use std::iter::{from_fn, repeat_with};
+
 use rayon::prelude::*;
 
 use super::documents::{Document, split_before};
 use super::node::Node;
 use super::parse::parse;
 
-/// JSON is parsed on one core, and so many items are then shared out.
-const BATCH: usize = 256;
+/// Only parsing shows where a JSON item ends. So the cores take turns to parse this many, and each reads its
+/// own while they are still in its cache.
+const BATCH: usize = 64;
 /// Stands for the items, in what is left of the list.
 const CUT: &str = "cut out";
 
@@ -39,26 +42,23 @@ type Read<'a, 'r, T> = dyn Fn((&'a str, Node<'a>)) -> Option<T> + Sync + 'r;
 fn json_items<'a, T: Send>(text: &'a str, read: &Read<'a, '_, T>) -> Option<(Vec<T>, String)> {
     let (before, after) = text.split_once(r#""items""#)?;
     let mut rest = after.trim_ascii_start().strip_prefix(':')?.trim_ascii_start().strip_prefix('[')?;
-    let (mut items, mut batch) = (Vec::new(), Vec::new());
-    loop {
+    let mut has_ended = false;
+    let mut next_item = || {
         let mut values = serde_json::Deserializer::from_str(rest).into_iter();
-        let item = values.next()?.ok()?;
+        let item = values.next().filter(|_| !has_ended)?.ok()?;
         let (item_text, after) = rest.split_at(values.byte_offset());
-        batch.push((item_text, item));
         let next = after.trim_ascii_start().strip_prefix(',');
-        if batch.len() == BATCH || next.is_none() {
-            items.extend(batch.par_drain(..).map(read).collect::<Option<Vec<_>>>()?);
-        }
-        match next {
-            Some(next) => rest = next,
-            None => {
-                return Some((
-                    items,
-                    format!(r#"{before}"items": "{CUT}"{}"#, after.trim_ascii_start().strip_prefix(']')?),
-                ));
-            }
-        }
-    }
+        (rest, has_ended) = (next.unwrap_or(after), next.is_none());
+        Some((item_text, item))
+    };
+    let batches = repeat_with(|| from_fn(&mut next_item).take(BATCH).collect::<Vec<_>>());
+    let mut batches: Vec<_> = (batches.take_while(|batch| !batch.is_empty()).enumerate().par_bridge())
+        .map(|(index, batch)| Some((index, batch.into_iter().map(read).collect::<Option<Vec<_>>>()?)))
+        .collect::<Option<_>>()?;
+    let after = rest.trim_ascii_start().strip_prefix(']').filter(|_| has_ended)?;
+    batches.sort_unstable_by_key(|(index, _)| *index);
+    let items = batches.into_iter().flat_map(|(_, items)| items).collect();
+    Some((items, format!(r#"{before}"items": "{CUT}"{after}"#)))
 }
 
 fn yaml_items<'a, T: Send>(text: &'a str, spare: usize, read: &Read<'a, '_, T>) -> Option<(Vec<T>, String)> {
@@ -76,4 +76,43 @@ fn yaml_items<'a, T: Send>(text: &'a str, spare: usize, read: &Read<'a, '_, T>) 
 
 fn only(mut nodes: Vec<Node>) -> Option<Node> {
     nodes.pop().filter(|_| nodes.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn names_in(text: &str) -> Option<Vec<String>> {
+        each_item(text, 0, &|item| item.root.ok().unwrap().text_at("name").unwrap().to_owned())
+    }
+
+    fn list_of(count: usize) -> Value {
+        let item = |index: usize| json!({"apiVersion": "v1", "kind": "A", "name": index.to_string()});
+        json!({"apiVersion": "v1", "items": (0..count).map(item).collect::<Value>(), "kind": "List"})
+    }
+
+    #[test]
+    fn every_json_item_is_read_once_and_in_order() {
+        for count in [1, BATCH - 1, BATCH, BATCH + 1, 100 * BATCH] {
+            let (list, names) = (list_of(count), (0..count).map(|index| index.to_string()).collect());
+            assert_eq!(names_in(&list.to_string()), Some(names));
+            assert_eq!(names_in(&format!("{list:#}")), names_in(&list.to_string()));
+        }
+    }
+
+    #[test]
+    fn a_json_list_that_is_broken_anywhere_is_not_read_in_part() {
+        let list = list_of(2 * BATCH).to_string();
+        for index in [0, BATCH - 1, BATCH, 2 * BATCH - 1] {
+            let end = format!(r#""name":"{index}"}}"#);
+            for wrong in
+                [r#""name":"#.to_owned(), format!("{end},"), format!("{end}{{}}"), format!("{end},{{}}")]
+            {
+                assert_eq!(names_in(&list.replace(&end, &wrong)), None, "{wrong}");
+            }
+            assert_eq!(names_in(&list[..list.find(&end).unwrap() + end.len()]), None, "cut after {index}");
+        }
+    }
 }

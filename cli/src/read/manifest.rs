@@ -9,8 +9,8 @@ use cluster_lifecycle_engine::read::Text;
 use serde_json::Value;
 
 use super::lines::Lines;
-use super::node::Node;
 use super::source::Source;
+use super::stored::Stored;
 use super::wrappers::Item;
 
 pub struct Manifest {
@@ -39,17 +39,16 @@ enum Content {
 impl Manifest {
     pub fn new(kind: &'static Kind, version: &str, item: &Item, source: &Arc<Source>, lines: Lines) -> Self {
         let text = |path| item.node.text_at(path).filter(|text| !text.is_empty()).map(str::to_owned);
-        let mut json = as_stored(item.node);
+        let stored = Stored::new(item.node);
         let in_source =
             item.json.and_then(|text| source.offset_of(text).map(|start| start..start + text.len()));
-        let converted = || Content::Converted(serde_json::to_string(&json).unwrap_or_default().into());
+        let converted = || Content::Converted(serde_json::to_string(&stored).unwrap_or_default().into());
         let content = in_source.map_or_else(converted, Content::InSource);
-        kind.apply_defaults(&mut json);
         let location = match item.wrapper.as_deref() {
             Some([namespace, name]) => source.location.join(format!("#{namespace}/#{name}")).into(),
             None => source.location.clone(),
         };
-        let (mut object, namespace) = (kind.read(&json), text("metadata.namespace"));
+        let (mut object, namespace) = (kind.read(stored.with_defaults(kind)), text("metadata.namespace"));
         object.metadata_mut().namespace = namespace.clone().map(Text::Present).unwrap_or_default();
         Self {
             kind,
@@ -72,29 +71,12 @@ impl Manifest {
         }
     }
 
-    /// Without its namespace, which one copy may spell out and another leave to `--namespace`.
+    /// As [`Stored`], with no defaults.
     pub fn json(&self) -> Value {
-        serde_json::from_str(self.content()).map(|node| as_stored(&node)).unwrap_or_default()
+        serde_json::from_str(self.content()).map(|node| Stored::new(&node).to_json()).unwrap_or_default()
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.content() == other.content() || self.json() == other.json()
     }
-}
-
-fn as_stored(object: &Node) -> Value {
-    let mut json = object.to_json();
-    if let Some(Value::Object(metadata)) = json.get_mut("metadata") {
-        metadata.remove("namespace");
-        metadata.remove("managedFields");
-    }
-    // The API server stores a label or an annotation with no value as "".
-    for map in ["labels", "annotations"] {
-        let members =
-            object.at("metadata").and_then(|metadata| metadata.at(map)).map_or(&[][..], Node::members);
-        for member in members.iter().filter(|member| matches!(member.value, Node::Null)) {
-            json["metadata"][map][member.key()] = "".into();
-        }
-    }
-    json
 }

@@ -12,6 +12,7 @@ pub mod reader;
 mod recognise;
 pub mod render;
 pub mod source;
+pub mod stored;
 mod tracked;
 pub mod tree;
 pub mod walk;

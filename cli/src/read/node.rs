@@ -126,6 +126,21 @@ impl<'a> Node<'a> {
     }
 }
 
+impl<'a> From<&'a Value> for Node<'a> {
+    fn from(json: &'a Value) -> Self {
+        let member =
+            |(key, value): (&'a String, &'a Value)| Member { key: Some(key.into()), value: value.into() };
+        match json {
+            Value::Null => Node::Null,
+            Value::Bool(value) => Node::Bool(*value),
+            Value::Number(number) => Node::Number(number.clone()),
+            Value::String(text) => Node::Text(text.into()),
+            Value::Array(entries) => Node::List(entries.iter().map(Node::from).collect()),
+            Value::Object(members) => Node::Map(members.iter().map(member).collect()),
+        }
+    }
+}
+
 /// Builds a tree from either parser, within the limits.
 #[derive(Clone, Copy)]
 pub struct Builder<'a, 'b> {

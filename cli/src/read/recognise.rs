@@ -145,7 +145,9 @@ impl Reading<'_> {
 
     fn manifest(self, kind: &'static Kind, version: &str, item: &Item, start: usize) -> Collection {
         let (lines, placeholder) = Lines::of(kind, item.node, self.source, start);
-        if let Some(action) = template_action(item.node) {
+        if item.json.is_none()
+            && let Some(action) = template_action(item.node)
+        {
             return self
                 .template(action.and_then(|text| self.source.offset_of(text)).unwrap_or(start), "{{ }}");
         }

@@ -82,9 +82,7 @@ fn random_cluster(name: &str, rng: &mut Rng) -> Vec<Value> {
 }
 
 fn read(object: &Value) -> Box<dyn Object> {
-    let (kind, mut object) = (KINDS.iter().find(|kind| object["kind"] == kind.name).unwrap(), object.clone());
-    kind.apply_defaults(&mut object);
-    kind.read(&object)
+    KINDS.iter().find(|kind| object["kind"] == kind.name).unwrap().read(object)
 }
 
 fn running(object: &Value) -> Version {

@@ -13,6 +13,7 @@ mod network;
 mod object;
 mod request;
 pub mod settings;
+mod stub;
 mod versioned;
 mod versions;
 
@@ -24,7 +25,8 @@ pub use kubernetes::KubernetesVersion;
 pub use lookup::{Answer, Failure, Lookup, Query, Selection};
 pub use lookups::Lookups;
 pub use metadata::{
-    CLUSTER_NAME_LABEL, Metadata, annotation_path, is_dns_subdomain, is_label_value, is_qualified_name,
+    CLONED_FROM_ANNOTATION, CLUSTER_NAME_LABEL, Metadata, annotation_path, is_dns_subdomain, is_label_value,
+    is_qualified_name,
 };
 pub use moves::{ClusterVersions, Move, Running};
 pub use network::{Network, Range, parse_address};

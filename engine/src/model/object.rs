@@ -5,10 +5,11 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use serde_json::Value;
+use serde::Deserializer;
 
 use super::metadata::Metadata;
 use super::settings::Settings;
+use super::stub::is_stub;
 use super::versions::Version;
 use crate::read::{self, View};
 
@@ -28,8 +29,8 @@ pub struct Kind {
     pub changes_rarely: bool,
     /// The fields that a listed object has, besides its metadata.
     pub listed: &'static [&'static str],
-    /// The CRD defaults that rules depend on, as the JSON pointer of the parent, the key and JSON text.
-    pub defaults: &'static [(&'static str, &'static str, &'static str)],
+    /// The CRD defaults that rules depend on, as a JSON object. The API server fills them in for the module.
+    pub defaults: &'static str,
     /// The annotations which show that a controller generated an object.
     pub generated_by: &'static [&'static str],
     pub empty: fn() -> Box<dyn Object>,
@@ -50,7 +51,7 @@ impl Kind {
             only_name: None,
             changes_rarely: false,
             listed: &[],
-            defaults: &[],
+            defaults: "{}",
             generated_by: &[],
             empty: || Box::<K>::default(),
             #[cfg(not(target_family = "wasm"))]
@@ -68,37 +69,14 @@ impl Kind {
         (self.paths)()
     }
 
-    /// Makes a manifest read as the API server would store it. A default needs its parent to be there.
-    pub fn apply_defaults(&self, manifest: &mut Value) {
-        for (parent, key, json) in self.defaults {
-            if let (Some(Value::Object(members)), Ok(default)) = (manifest.pointer_mut(parent), json.parse())
-            {
-                let member = members.entry(*key).or_insert(Value::Null);
-                if member.is_null() {
-                    *member = default;
-                }
-            }
-        }
-    }
-
-    /// Reads a manifest. A status with neither a version nor conditions is a stub that a tool rendered.
-    pub fn read(&self, manifest: &Value) -> Box<dyn Object> {
+    /// Reads a manifest that is already parsed, with a stub for a status as if it had none.
+    pub fn read<'de>(&self, manifest: impl Deserializer<'de> + Copy) -> Box<dyn Object> {
         let mut object = (self.empty)();
-        read::read_json(object.as_mut(), manifest);
-        let reports = |field| manifest.pointer(field).is_some_and(holds_text);
-        if !["/status/version", "/status/conditions"].into_iter().any(reports) {
+        read::read_parsed(object.as_mut(), manifest);
+        if object.has_status() && is_stub(manifest) {
             object.disregard_status();
         }
         object
-    }
-}
-
-fn holds_text(value: &Value) -> bool {
-    match value {
-        Value::String(text) => !text.is_empty(),
-        Value::Array(entries) => entries.iter().any(holds_text),
-        Value::Object(members) => members.values().any(holds_text),
-        _ => false,
     }
 }
 

@@ -72,7 +72,7 @@ pub fn paths_of<V: View>() -> Vec<String> {
 }
 
 /// Fills a view from JSON that is already parsed.
-pub fn read_json(view: &mut dyn View, json: &serde_json::Value) {
+pub fn read_parsed<'de>(view: &mut dyn View, json: impl serde::Deserializer<'de>) {
     // Only bad syntax fails a read, and a parsed value has none.
     let _ = read(view, "", json);
 }

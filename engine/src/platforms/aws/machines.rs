@@ -1,10 +1,11 @@
 //! The kinds that describe an EC2 instance.
 
-use crate::model::{Metadata, Object, Resource, resource};
+use crate::model::{CLONED_FROM_ANNOTATION, Metadata, Object, Resource, resource};
+use crate::platforms::hypershift::GENERATED_FOR_POOL;
 use crate::read::{Flag, Integer, Known, Opaque, Optional, Status, Text, view};
 
 const GROUP: &str = "infrastructure.cluster.x-k8s.io";
-const GENERATED_BY: &[&str] = &["cluster.x-k8s.io/cloned-from-name", "hypershift.openshift.io/nodePool"];
+const GENERATED_BY: &[&str] = &[CLONED_FROM_ANNOTATION, GENERATED_FOR_POOL];
 
 view! {
     pub struct AwsMachine {
@@ -54,7 +55,7 @@ resource! {
     platform: "AWS",
     group: GROUP,
     versions: &["v1beta2"],
-    defaults: &[("/spec", "hostAffinity", r#""default""#)],
+    defaults: r#"{"spec": {"hostAffinity": "default"}}"#,
     generated_by: GENERATED_BY,
 }
 
@@ -63,7 +64,7 @@ resource! {
     platform: "AWS",
     group: GROUP,
     versions: &["v1beta2"],
-    defaults: &[("/spec/template/spec", "hostAffinity", r#""default""#)],
+    defaults: r#"{"spec": {"template": {"spec": {"hostAffinity": "default"}}}}"#,
     generated_by: GENERATED_BY,
 }
 

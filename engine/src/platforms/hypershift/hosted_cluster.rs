@@ -31,12 +31,11 @@ resource! {
         "spec.serviceAccountSigningKey.name",
         "spec.services",
     ],
-    defaults: &[
-        ("/spec", "networking", "{}"),
-        ("/spec/networking", "networkType", r#""OVNKubernetes""#),
-        ("/spec/networking", "clusterNetwork", r#"[{"cidr": "10.132.0.0/14"}]"#),
-        ("/spec/networking", "serviceNetwork", r#"[{"cidr": "172.31.0.0/16"}]"#),
-    ],
+    defaults: r#"{"spec": {"networking": {
+        "networkType": "OVNKubernetes",
+        "clusterNetwork": [{"cidr": "10.132.0.0/14"}],
+        "serviceNetwork": [{"cidr": "172.31.0.0/16"}]
+    }}}"#,
 }
 
 impl HostedCluster {

@@ -35,7 +35,7 @@ resource! {
         "status.nodesInfo.nodeVersions.kubeletVersion",
         "status.version",
     ],
-    defaults: &[("/spec", "arch", r#""amd64""#)],
+    defaults: r#"{"spec": {"arch": "amd64"}}"#,
 }
 
 impl Object for NodePool {

@@ -1,6 +1,7 @@
 //! The NutanixCluster kind.
 
-use crate::model::{Metadata, Object, resource};
+use crate::model::{CLONED_FROM_ANNOTATION, Metadata, Object, resource};
+use crate::platforms::hypershift::GENERATED_FOR_POOL;
 use crate::read::{Opaque, Status, Text, view};
 
 view! {
@@ -25,7 +26,7 @@ resource! {
     platform: "Nutanix",
     group: "infrastructure.cluster.x-k8s.io",
     versions: &["v1beta1"],
-    generated_by: &["cluster.x-k8s.io/cloned-from-name", "hypershift.openshift.io/nodePool"],
+    generated_by: &[CLONED_FROM_ANNOTATION, GENERATED_FOR_POOL],
 }
 
 impl Object for NutanixCluster {}

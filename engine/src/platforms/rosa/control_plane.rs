@@ -45,7 +45,7 @@ resource! {
     group: "controlplane.cluster.x-k8s.io",
     versions: &["v1beta2"],
     listed: &["spec.version"],
-    defaults: &[("/spec", "versionGate", r#""WaitForAcknowledge""#)],
+    defaults: r#"{"spec": {"versionGate": "WaitForAcknowledge"}}"#,
 }
 
 impl RosaControlPlane {
