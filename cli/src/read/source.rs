@@ -4,12 +4,14 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::string::FromUtf8Error;
 use std::sync::{Arc, OnceLock};
 
 use crate::kustomize::Root;
 use crate::paths::STDIN;
 
 const MAX_MIB: u64 = 512;
+const MARK: &str = "\u{feff}";
 
 /// Input that was not checked, and why.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -103,20 +105,28 @@ pub fn offset_in(text: &str, slice: &str) -> Option<usize> {
 
 /// Every line of the result ends in LF.
 fn decode(bytes: Vec<u8>) -> String {
-    let is_plain = bytes.is_ascii() && memchr::memchr2(b'\r', 0x7f, &bytes).is_none();
-    if is_plain {
-        return String::from_utf8(bytes).unwrap_or_default();
-    }
     // A byte-order mark selects UTF-16.
-    let (decoded, ..) = encoding_rs::UTF_8.decode(&bytes);
-    // The YAML parser refuses the controls, but JSON may hold them, and `cat` leaves the marks.
-    let tidied = |character| match character {
-        '\r' => Some('\n'),
-        '\u{7f}'..='\u{9f}' => Some(' '),
-        '\u{feff}' => None,
-        other => Some(other),
-    };
-    decoded.replace("\r\n", "\n").chars().filter_map(tidied).collect()
+    let decoded = |other: FromUtf8Error| encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned();
+    let mut text = String::from_utf8(bytes).unwrap_or_else(decoded);
+    // `cat` leaves each file's mark.
+    if text.contains(MARK) {
+        text = text.replace(MARK, "");
+    }
+    let (mut tidy, mut copied) = (String::new(), 0);
+    for at in memchr::memchr3_iter(b'\r', 0x7f, 0xc2, text.as_bytes()) {
+        let (length, replacement) = match text.as_bytes()[at..] {
+            [b'\r', b'\n', ..] => (1, ""),
+            [b'\r', ..] => (1, "\n"),
+            // The YAML parser refuses DEL and the C1 controls, but JSON may hold them.
+            [0x7f, ..] => (1, " "),
+            [0xc2, ..=0x9f, ..] => (2, " "),
+            _ => continue,
+        };
+        tidy.reserve(text.len() - copied);
+        tidy.extend([&text[copied..at], replacement]);
+        copied = at + length;
+    }
+    if copied == 0 { text } else { tidy + &text[copied..] }
 }
 
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
@@ -136,4 +146,16 @@ pub fn read_within_limit(input: impl Read, known_size: u64) -> io::Result<Vec<u8
         }
     }
     Err(io::Error::other(format!("it is past the file size limit of {MAX_MIB} MiB; split it")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    #[test]
+    fn only_line_ends_controls_and_marks_are_tidied() {
+        assert_eq!(decode("café £\u{a0}\t\n".into()), "café £\u{a0}\t\n");
+        assert_eq!(decode("\u{feff}a\r\nb\r\r\n\u{feff}c\u{7f}\u{85}\u{9f}é\r".into()), "a\nb\n\nc   é\n");
+        assert_eq!(decode(b"caf\xe9\r\n".into()), "caf\u{fffd}\n");
+    }
 }
