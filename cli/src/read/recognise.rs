@@ -165,8 +165,18 @@ impl Reading<'_> {
             return self
                 .unready(Some(start), format!("this {} has no metadata.name; give it one", kind.name));
         }
+        // Fields were renamed on the way out of alpha, and no API server is here to convert them.
+        let is_alpha = version.contains("alpha") && !kind.versions.contains(&version);
+        let note = kind.versions.first().filter(|_| is_alpha).map(|newest| {
+            let cause = format!(
+                "read a {} of {version} as {newest}; fields that were renamed are not checked",
+                kind.name
+            );
+            self.source.problem(Some(start), cause).to_string()
+        });
         Collection {
             manifests: vec![Manifest::new(kind, version, item, self.source, lines)],
+            notes: note.into_iter().collect(),
             ..Collection::default()
         }
     }

@@ -262,6 +262,22 @@ fn a_placeholder_is_a_name_like_any_other() {
 }
 
 #[test]
+fn an_alpha_version_earns_a_note_and_no_denial_for_a_renamed_field() {
+    let spec =
+        "  platform: {type: AWS, aws: {cloudProviderConfig: {}}}\n  networking: {machineCIDR: 10.0.0.0/16}\n";
+    let beta = cluster("4.18.5") + spec;
+    let alpha = beta.replace("v1beta1", "v1alpha1");
+    let project =
+        Project::with(&[("alpha.yaml", alpha), ("beta.yaml", beta), ("supported.yaml", SUPPORTED.into())]);
+    assert_eq!(project.verdicts("beta.yaml supported.yaml"), ["deny cluster-settings prod"]);
+    assert_eq!(project.verdicts("alpha.yaml supported.yaml"), ["unverified cluster-settings prod"]);
+    assert_eq!(
+        project.check("alpha.yaml beta.yaml").stderr,
+        "note: alpha.yaml:1: read a HostedCluster of v1alpha1 as v1beta1; fields that were renamed are not checked\n"
+    );
+}
+
+#[test]
 fn a_group_that_is_nearly_ours_earns_a_note() {
     for (group, is_near) in [
         ("hypershift.openshift.com/", true),

@@ -54,7 +54,7 @@ use super::{Check, Rule, labels};
 use crate::model::{Action, Change, Finding, Report};
 use crate::platforms::hypershift::claims::control_plane_namespace;
 use crate::platforms::hypershift::{HostedCluster, HostedClusterSpec};
-use crate::read::Known;
+use crate::read::{Cause, Known, Unverified};
 
 pub static RULE: Rule = Rule {
     checks: &[&Check::on_create(check_name), &Check::of_state(touches, check)],
@@ -166,6 +166,13 @@ fn check_security_group(change: &Change<HostedCluster>, report: &mut Report) -> 
             report.finding(missing("spec.platform.aws.cloudProviderConfig", needed_by));
         }
         if spec.networking.machine_network.get()?.is_empty() {
+            // The API server would fill it in from machineCIDR, before the policy sees the object.
+            if change.request.version == "v1alpha1" {
+                return Err(Unverified::new(
+                    Cause::Other,
+                    "machineCIDR is not read; move the manifest to v1beta1",
+                ));
+            }
             report.finding(missing("spec.networking.machineNetwork", needed_by));
         }
     }
