@@ -58,14 +58,17 @@ pub enum Named<'a> {
     /// The key, what is written there, and what should be.
     WrongCase(&'static str, &'a str, &'static str),
     NearMiss(&'static Kind),
+    /// In its own group, and one keystroke off.
+    Misspelt(&'static Kind),
     Other,
 }
 
 pub fn named<'a>(api_version: &'a str, name: &'a str) -> Named<'a> {
-    let Some(&kind) = KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(name)) else {
-        return Named::Other;
-    };
     let (group, version) = api_version.rsplit_once('/').unwrap_or(("", api_version));
+    let Some(&kind) = KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(name)) else {
+        let is_meant = |kind: &&Kind| kind.group == group && keystrokes(name, kind.name) == 1;
+        return JUDGED.iter().copied().find(is_meant).map_or(Named::Other, Named::Misspelt);
+    };
     if kind.group == group && kind.name == name {
         Named::Ours { kind, version }
     } else if !is_judged(kind) {
@@ -84,7 +87,11 @@ pub fn named<'a>(api_version: &'a str, name: &'a str) -> Named<'a> {
 /// Other projects have a `NodePool` or a `Cluster` of their own, under groups that are nothing like ours.
 fn is_near(group: &str, kind: &Kind) -> bool {
     let first_label = kind.group.split('.').next().filter(|label| !label.eq_ignore_ascii_case(kind.name));
-    strsim::damerau_levenshtein(&group[..group.floor_char_boundary(100)], kind.group) <= 3
+    keystrokes(group, kind.group) <= 3
         || mentions_our_groups(group)
         || first_label.is_some_and(|label| group.split('.').next() == Some(label))
+}
+
+fn keystrokes(written: &str, right: &str) -> usize {
+    strsim::damerau_levenshtein(&written[..written.floor_char_boundary(100)], right)
 }

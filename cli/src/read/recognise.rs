@@ -138,6 +138,10 @@ impl Reading<'_> {
                     format!("passed over a {name} of {api_version}; the policy judges those of {group}");
                 Collection::noting(self.source.problem(Some(start), cause).to_string())
             }
+            Named::Misspelt(Kind { name, .. }) => {
+                let cause = format!("passed over the kind \"{}\"; the policy judges {name}", item.kind);
+                Collection::noting(self.source.problem(Some(start), cause).to_string())
+            }
             _ if mentions_ours => self.foreign(item, start),
             _ => Collection::default(),
         }

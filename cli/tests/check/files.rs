@@ -278,6 +278,24 @@ fn an_alpha_version_earns_a_note_and_no_denial_for_a_renamed_field() {
 }
 
 #[test]
+fn a_kind_that_is_nearly_ours_earns_a_note() {
+    let notes = |kind| {
+        let files = [("web.yaml", BAD_MACHINE.replace("AWSMachine", kind)), ("prod.yaml", cluster("4.18.5"))];
+        let run = Project::with(&files).check(".");
+        assert_eq!(run.code, 0, "{run:?}");
+        run.stderr
+    };
+    for kind in ["AWSMachines", "AWSMachine.", "AWSMahcine", "AWSMachne"] {
+        let note =
+            format!("note: web.yaml:1: passed over the kind \"{kind}\"; the policy judges AWSMachine\n");
+        assert_eq!(notes(kind), note);
+    }
+    for kind in ["AWSCluster", "GCPMachine", "NodePools"] {
+        assert_eq!(notes(kind), "");
+    }
+}
+
+#[test]
 fn a_group_that_is_nearly_ours_earns_a_note() {
     for (group, is_near) in [
         ("hypershift.openshift.com/", true),
