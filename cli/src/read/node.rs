@@ -106,24 +106,6 @@ impl<'a> Node<'a> {
             repeats.map(|at| members[at].key())
         })
     }
-
-    /// Without null members, which the API server drops too.
-    pub fn to_json(&self) -> Value {
-        match self {
-            Node::Null => Value::Null,
-            Node::Bool(value) => (*value).into(),
-            Node::Number(number) => number.clone().into(),
-            Node::Text(text) => text.as_ref().into(),
-            Node::List(entries) => entries.iter().map(Node::to_json).collect(),
-            Node::Map(members) => {
-                let mut map = serde_json::Map::new();
-                for member in members.iter().filter(|member| !matches!(member.value, Node::Null)) {
-                    map.insert(member.key().to_owned(), member.value.to_json());
-                }
-                map.into()
-            }
-        }
-    }
 }
 
 impl<'a> From<&'a Value> for Node<'a> {
@@ -255,7 +237,9 @@ impl<'a> Visitor<'a> for Builder<'a, '_> {
             let key = match key {
                 Node::Text(key) => Some(key),
                 Node::List(_) | Node::Map(_) => None,
-                scalar => Some(scalar.to_json().to_string().into()),
+                Node::Number(number) => Some(number.to_string().into()),
+                Node::Bool(value) => Some(value.to_string().into()),
+                Node::Null => Some("null".into()),
             };
             match (key.as_deref(), map.next_value_seed(below)?) {
                 (Some("<<"), Node::List(maps)) => merged.extend(maps),

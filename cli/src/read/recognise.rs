@@ -149,6 +149,7 @@ impl Reading<'_> {
 
     fn manifest(self, kind: &'static Kind, version: &str, item: &Item, start: usize) -> Collection {
         let (lines, placeholder) = Lines::of(kind, item.node, self.source, start);
+        // JSON's keys are all text, so it needs no search.
         if item.json.is_none()
             && let Some(action) = template_action(item.node)
         {

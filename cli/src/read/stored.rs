@@ -61,7 +61,7 @@ impl<'n> Stored<'n> {
                 members.push((default.key(), Self::plain(&default.value)));
             }
         }
-        members.sort_unstable_by_key(|(key, _)| *key);
+        members.sort_by_key(|(key, _)| *key);
         members
     }
 
@@ -76,6 +76,13 @@ impl<'n> Stored<'n> {
         };
         let defaults = self.defaults.iter().find(|default| default.key() == member.key());
         Some(Self { node, place, defaults: defaults.map_or(&[], |default| default.value.members()) })
+    }
+}
+
+impl Node<'_> {
+    /// Without null members, which the API server drops too.
+    pub fn to_json(&self) -> Value {
+        Stored::plain(self).to_json()
     }
 }
 
