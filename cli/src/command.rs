@@ -1,6 +1,5 @@
 //! `cluster-lifecycle-check`: its arguments and exit codes.
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -9,6 +8,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use cluster_lifecycle_engine::judge::RULES;
 
+use crate::exit::{BAD_INPUT, bad_input};
 use crate::graph::{Graph, GraphFiles, name_digests};
 use crate::inputs::Inputs;
 use crate::judge::check;
@@ -17,7 +17,6 @@ use crate::paths::name_of;
 use crate::report::{self, Format, Report, printable};
 
 const DENIED: u8 = 1;
-const BAD_INPUT: u8 = 2;
 
 /// Gives the verdicts of cluster-lifecycle-policy on HyperShift, ROSA and Cluster API manifests.
 #[derive(Parser)]
@@ -47,11 +46,7 @@ struct Arguments {
 }
 
 pub fn main() -> ExitCode {
-    run(&Arguments::parse()).unwrap_or_else(|error| {
-        // There is nowhere left to report a failure to write this.
-        let _ = writeln!(std::io::stderr(), "error: {}", printable(&format!("{error:#}")));
-        BAD_INPUT.into()
-    })
+    run(&Arguments::parse()).unwrap_or_else(bad_input)
 }
 
 fn run(arguments: &Arguments) -> Result<ExitCode> {

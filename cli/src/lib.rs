@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 pub mod command;
+mod exit;
 mod git;
 mod graph;
 pub mod inputs;

@@ -1,6 +1,5 @@
 //! `cluster-lifecycle-plan`: its arguments and exit codes.
 
-use std::io::Write;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -15,14 +14,13 @@ use super::output::{Format, Report};
 use super::planner::Planner;
 use super::survey::outcomes;
 use super::target::Target;
+use crate::exit::{BAD_INPUT, bad_input, say};
 use crate::graph::service::Service;
 use crate::graph::{GraphFiles, name_digests};
 use crate::inputs::Inputs;
 use crate::judge::world::World;
-use crate::report::printable;
 
 const HELD_UP: u8 = 1;
-const BAD_INPUT: u8 = 2;
 
 /// Plans the upgrade of HyperShift and ROSA clusters, in steps that cluster-lifecycle-policy accepts.
 ///
@@ -55,15 +53,7 @@ struct Arguments {
 }
 
 pub fn main() -> ExitCode {
-    run(&Arguments::parse()).unwrap_or_else(|error| {
-        say("error", &format!("{error:#}"));
-        BAD_INPUT.into()
-    })
-}
-
-fn say(level: &str, text: &str) {
-    // There is nowhere left to report a failure to write this.
-    let _ = writeln!(std::io::stderr(), "{level}: {}", printable(text));
+    run(&Arguments::parse()).unwrap_or_else(bad_input)
 }
 
 fn run(Arguments { to, graphs, update_service, timeout, inputs, format }: &Arguments) -> Result<ExitCode> {

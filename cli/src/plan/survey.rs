@@ -11,9 +11,9 @@ use super::cluster::{Cluster, Platform};
 use super::cluster_api;
 use super::fleet::Identity;
 use super::outcome::Outcome;
-use super::output::counted;
 use super::planner::Planner;
 use crate::judge::world::Entry;
+use crate::report::counted;
 
 /// By namespace and name, and what they leave out.
 pub fn outcomes(planner: &Planner) -> (Vec<Outcome>, Vec<String>) {

@@ -107,26 +107,23 @@ impl<'a> Report<'a> {
                 |finding: &&Finding| finding.decision.denies || !finding.lacks_supported_versions();
             self.findings.iter().filter(is_counted).filter(|finding| finding.severity() == severity).count()
         };
-        let some = |parts: &[(usize, &str, &str)]| -> Vec<_> {
-            parts
-                .iter()
-                .filter(|part| part.0 > 0)
-                .map(|(count, noun, plural)| counted(*count, noun, plural))
-                .collect()
-        };
-        let mut parts = some(&[
-            (count(Severity::Deny), "denial", "s"),
-            (count(Severity::Warn), "warning", "s"),
-            (count(Severity::Unverified), "unverified", ""),
-            (count(Severity::Skipped), "skipped", ""),
-        ]);
+        let some = |count, noun| (count > 0).then(|| counted(count, noun));
+        let some_that_are = |count: usize, state| (count > 0).then(|| format!("{count} {state}"));
+        let findings = [
+            some(count(Severity::Deny), "denial"),
+            some(count(Severity::Warn), "warning"),
+            some_that_are(count(Severity::Unverified), "unverified"),
+            some_that_are(count(Severity::Skipped), "skipped"),
+        ];
+        let mut parts: Vec<_> = findings.into_iter().flatten().collect();
         let (total, Objects { new, updated, unchanged }) = (self.objects.total(), &self.objects);
         if parts.is_empty() {
             parts.push(if total == 0 { NOTHING_FOUND } else { "no findings" }.into());
         }
         let Gaps { problems, not_checked, .. } = &self.gaps;
-        parts.extend(some(&[(not_checked.len(), "not checked", ""), (problems.len(), "input error", "s")]));
-        let checked = format!("Checked {}", counted(total, "object", "s"));
+        parts.extend(some_that_are(not_checked.len(), "not checked"));
+        parts.extend(some(problems.len(), "input error"));
+        let checked = format!("Checked {}", counted(total, "object"));
         let checked = match (total, self.compares, unchanged) {
             (0, ..) => "Nothing checked".into(),
             (_, false, _) => checked,
@@ -137,8 +134,8 @@ impl<'a> Report<'a> {
     }
 }
 
-fn counted(count: usize, noun: &str, plural: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { plural })
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Standard input and a cluster are no files to point at.

@@ -73,7 +73,7 @@ fn write_group(group: &[&Finding], out: &mut dyn Write) -> io::Result<()> {
     }
     let others = match group.chunk_by(|a, b| std::ptr::eq(a.entry, b.entry)).count() - 1 {
         0 => String::new(),
-        others => format!(", and {}", counted(others, "more object", "s")),
+        others => format!(", and {}", counted(others, "more object")),
     };
     let (source, line, severity) = (&first.source, first.line, first.severity().name());
     writeln!(

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::outcome::{Outcome, PoolSummary, State};
 use super::target::Target;
-use crate::report::{to_stdout, write_json};
+use crate::report::{counted, to_stdout, write_json};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -76,10 +76,6 @@ fn grouped<K: Clone + Eq + std::hash::Hash, V>(pairs: impl IntoIterator<Item = (
         }
     }
     groups
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn full_name(cluster: &Outcome) -> String {
