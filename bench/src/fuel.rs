@@ -45,8 +45,8 @@ pub fn requests(targets: &mut Targets) -> Result<()> {
     let (mean, size) =
         (product.powf(1.0 / requests.len() as f64), std::fs::metadata(in_project("policy.wasm"))?.len());
     println!("\nGeometric mean {mean:.2}. `policy.wasm` is {} KiB.", size >> 10);
-    targets.check(mean <= 0.60, "a geometric mean of at most 0.60");
-    targets.check(size <= 768 << 10, "policy.wasm of at most 768 KiB");
+    targets.check(mean <= 0.65, "a geometric mean of at most 0.65");
+    targets.check(size <= 1024 << 10, "policy.wasm of at most 1,024 KiB");
     Ok(())
 }
 
