@@ -14,6 +14,7 @@ mod object;
 mod request;
 pub mod settings;
 mod stub;
+pub mod upgrade;
 mod versioned;
 mod versions;
 

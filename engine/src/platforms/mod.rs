@@ -5,6 +5,7 @@ pub mod capi;
 pub mod hypershift;
 pub mod nutanix;
 pub mod rosa;
+pub mod upgrades;
 
 use crate::model::{Kind, Resource};
 

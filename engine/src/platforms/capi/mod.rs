@@ -5,6 +5,7 @@ mod control_planes;
 mod kubeadm;
 mod preflight;
 mod reference;
+pub mod upgrades;
 mod workers;
 
 pub use cluster::*;

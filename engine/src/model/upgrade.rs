@@ -1,0 +1,1 @@
+//! What a platform tells the planner about upgrading its clusters and pools.

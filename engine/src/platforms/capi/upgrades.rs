@@ -1,0 +1,1 @@
+//! How Cluster API upgrades a control plane and its workers.

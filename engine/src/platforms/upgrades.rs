@@ -1,0 +1,1 @@
+//! Each platform that the planner can upgrade.
