@@ -23,6 +23,8 @@ view! {
         "cluster.x-k8s.io/cluster-name" => cluster_name: Text,
         "topology.cluster.x-k8s.io/owned" => topology_owned: Text,
         "velero.io/restore-name" => restore_name: Text,
+        "kustomize.toolkit.fluxcd.io/name" => flux_kustomization: Text,
+        "app.kubernetes.io/managed-by" => managed_by: Text,
     }
 
     pub struct OwnerReference { "apiVersion" => api_version: Text }
