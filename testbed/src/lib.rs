@@ -5,6 +5,7 @@ pub mod demo;
 pub mod examples;
 pub mod files;
 pub mod fixtures;
+pub mod folder;
 pub mod generated;
 pub mod objects;
 pub mod programs;

@@ -1,13 +1,15 @@
 //! `action.yml` and its script.
 
+use testbed::folder::Folder;
+
+use crate::fixtures::cluster;
 use crate::runner::{Job, RELEASE, binaries, check_out, publish, run_action};
-use crate::sandbox::{Sandbox, cluster};
 
 const INTO_MAIN: [(&str, &str); 2] = [("GITHUB_EVENT_NAME", "pull_request"), ("GITHUB_BASE_REF", "main")];
 
 /// A branch moves `prod` from 4.18.5, and meanwhile main takes `stage` up two minors.
 struct PullRequest {
-    sandbox: Sandbox,
+    sandbox: Folder,
     fork: String,
     head: String,
     main: String,
@@ -16,25 +18,26 @@ struct PullRequest {
 
 impl PullRequest {
     fn to(version: &str) -> Self {
-        let sandbox = Sandbox::new();
+        let sandbox = Folder::new();
         publish(&sandbox, RELEASE);
         let commit = |name: &str, version| {
-            sandbox.commit("origin", &[(&format!("fleet/{name}.yaml"), &cluster(name, version))])
+            sandbox.write(&format!("origin/fleet/{name}.yaml"), cluster(name, version));
+            sandbox.commit("origin")
         };
         commit("stage", "4.18.5");
         let fork = commit("prod", "4.18.5");
-        sandbox.git("origin", "checkout -b change");
+        sandbox.git("-C origin checkout -b change");
         let head = commit("prod", version);
-        sandbox.git("origin", "checkout main");
+        sandbox.git("-C origin checkout main");
         let main = commit("stage", "4.20.1");
-        sandbox.git("origin", "checkout -b merge");
-        sandbox.git("origin", "merge --no-edit change");
-        let merge = sandbox.git("origin", "rev-parse HEAD");
+        sandbox.git("-C origin checkout -b merge");
+        sandbox.git("-C origin merge --no-edit change");
+        let merge = sandbox.git("-C origin rev-parse HEAD");
         Self { sandbox, fork, head, main, merge }
     }
 
     /// On GitHub's own merge of it, as a workflow gets by default.
-    fn checked_out(self) -> Sandbox {
+    fn checked_out(self) -> Folder {
         check_out(&self.sandbox, &self.merge);
         self.sandbox
     }
@@ -90,8 +93,8 @@ fn a_shallow_checkout_gets_the_history_that_shows_a_downgrade_to_be_no_revert() 
 fn a_base_that_is_at_hand_serves_when_the_history_cannot_be_fetched() {
     needs!("git", "curl", "sha256sum");
     let sandbox = PullRequest::to("4.20.1").checked_out();
-    sandbox.git("work", "fetch --depth=2 origin merge");
-    sandbox.git("work", "remote remove origin");
+    sandbox.git("-C work fetch --depth=2 origin merge");
+    sandbox.git("-C work remote remove origin");
     let job = run_action(&sandbox, &[("inputs.base", "HEAD^")]);
     assert_denies_only_prod(&job);
     assert!(job.commands()[0].contains("cannot fetch the history"), "{job:#?}");
@@ -101,7 +104,7 @@ fn a_base_that_is_at_hand_serves_when_the_history_cannot_be_fetched() {
 fn a_full_clone_needs_no_access_to_its_origin_and_a_shallow_one_says_so() {
     needs!("git", "curl", "sha256sum");
     let full = PullRequest::to("4.20.1").sandbox;
-    full.git("", "clone origin work");
+    full.git("clone origin work");
     let shallow = PullRequest::to("4.20.1").checked_out();
     for sandbox in [&full, &shallow] {
         std::fs::remove_dir_all(sandbox.path("origin")).unwrap();
@@ -208,7 +211,7 @@ fn a_file_name_stays_text_in_the_log_and_the_summary() {
     needs!("git", "curl", "sha256sum");
     let sandbox = PullRequest::to("4.18.6").checked_out();
     sandbox
-        .write("work/::notice::forged ``` <img>.yaml", &cluster("old", "4.1.0").replace("spec:", "spec: ["));
+        .write("work/::notice::forged ``` <img>.yaml", cluster("old", "4.1.0").replace("spec:", "spec: ["));
     let job = run_action(&sandbox, &INTO_MAIN);
     assert!(job.commands().iter().all(|line| !line.starts_with("::notice::forged")), "{job:#?}");
     let quoting: Vec<_> = job.summary.lines().filter(|line| line.contains("<img>")).collect();

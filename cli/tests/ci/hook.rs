@@ -4,8 +4,9 @@ use std::fs;
 
 use serde_json::json;
 use testbed::files::in_project;
+use testbed::folder::Folder;
 
-use crate::sandbox::{CHECKER, Sandbox, cluster};
+use crate::fixtures::{CHECKER, cluster};
 
 /// Installs `~/checker` under its last argument, and keeps a log.
 const CARGO: &str = r#"#!/bin/sh
@@ -17,30 +18,29 @@ mkdir -p "$root/bin" && cp ~/checker "$root/bin/cluster-lifecycle-check"
 #[test]
 fn the_hook_builds_the_checker_once_and_judges_what_is_staged() {
     needs!("git", "pre-commit");
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::new();
     sandbox.write("checker", CHECKER);
     sandbox.write("bin/cargo", CARGO);
     for name in [".pre-commit-hooks.yaml", "scripts/pre-commit.sh"] {
-        let copy = sandbox.path("hooks").join(name);
-        fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        fs::copy(in_project(name), copy).unwrap();
+        sandbox.write(&format!("hooks/{name}"), fs::read(in_project(name)).unwrap());
     }
     let hooks = json!([{"id": "cluster-lifecycle-check", "args": ["--base", "HEAD"]}]);
-    let config = json!({"repos": [{"repo": sandbox.path("hooks"), "rev": sandbox.commit("hooks", &[]), "hooks": hooks}]});
-    sandbox.commit(
-        "fleet",
-        &[(".pre-commit-config.yaml", &config.to_string()), ("prod.yaml", &cluster("prod", "4.18.5"))],
-    );
+    let config =
+        json!({"repos": [{"repo": sandbox.path("hooks"), "rev": sandbox.commit("hooks"), "hooks": hooks}]});
+    sandbox.write("fleet/.pre-commit-config.yaml", config.to_string());
+    sandbox.write("fleet/prod.yaml", cluster("prod", "4.18.5"));
+    sandbox.commit("fleet");
 
     for (version, code, said) in [("4.20.1", 1, "upgrade-path"), ("4.18.6", 0, "Passed")] {
-        sandbox.write("fleet/prod.yaml", &cluster("prod", version));
-        sandbox.git("fleet", "add --all");
-        let output = sandbox.command("fleet", "pre-commit").arg("run").output().unwrap();
+        sandbox.write("fleet/prod.yaml", cluster("prod", version));
+        sandbox.git("-C fleet add --all");
+        let output =
+            sandbox.command("pre-commit").current_dir(sandbox.path("fleet")).arg("run").output().unwrap();
         assert!(
             output.status.code() == Some(code) && String::from_utf8_lossy(&output.stdout).contains(said),
             "{output:?}"
         );
     }
-    let builds = fs::read_to_string(sandbox.path("cargo.log")).unwrap();
+    let builds = sandbox.read("cargo.log");
     assert!(builds.lines().count() == 1 && builds.contains("--locked --path cli"), "{builds}");
 }

@@ -13,6 +13,6 @@ macro_rules! needs {
 }
 
 mod action;
+mod fixtures;
 mod hook;
 mod runner;
-mod sandbox;

@@ -1,14 +1,14 @@
 //! As much of GitHub as the action needs: a release, a checkout, and the step of `action.yml`.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use serde_json::Value;
 use testbed::files::{in_project, read_document};
+use testbed::folder::Folder;
 use testbed::objects::text;
 use testbed::programs::run;
 
-use crate::sandbox::{CHECKER, Sandbox};
+use crate::fixtures::CHECKER;
 
 pub const RELEASE: &str = concat!("acme/policy/releases/download/v", env!("CARGO_PKG_VERSION"));
 
@@ -49,23 +49,26 @@ pub fn binaries() -> Vec<String> {
 }
 
 /// Gives the checksum of every binary.
-pub fn publish(sandbox: &Sandbox, folder: &str) -> String {
-    binaries().iter().for_each(|name| sandbox.write(&format!("{folder}/{name}"), CHECKER));
-    let checksums = run(sandbox.command(folder, "sha256sum").args(binaries())).unwrap();
+pub fn publish(sandbox: &Folder, folder: &str) -> String {
+    for name in binaries() {
+        sandbox.write(&format!("{folder}/{name}"), CHECKER);
+    }
+    let checksums =
+        run(sandbox.command("sha256sum").current_dir(sandbox.path(folder)).args(binaries())).unwrap();
     sandbox.write(&format!("{folder}/checksums.txt"), &checksums);
     checksums[..64].to_owned()
 }
 
 /// Checks a commit of `origin` out to `work` as actions/checkout does by default: alone, with no history.
-pub fn check_out(sandbox: &Sandbox, commit: &str) {
-    sandbox.git("", "init work");
-    sandbox.git("work", &format!("remote add origin file://{}", sandbox.path("origin").display()));
-    sandbox.git("work", &format!("fetch --no-tags --depth=1 origin {commit}"));
-    sandbox.git("work", "checkout --detach FETCH_HEAD");
+pub fn check_out(sandbox: &Folder, commit: &str) {
+    sandbox.git("init work");
+    sandbox.git(&format!("-C work remote add origin file://{}", sandbox.path("origin").display()));
+    sandbox.git(&format!("-C work fetch --no-tags --depth=1 origin {commit}"));
+    sandbox.git("-C work checkout --detach FETCH_HEAD");
 }
 
 /// Runs the action in `work`. A key is an expression, such as `inputs.base`, or one of the runner's variables.
-pub fn run_action(sandbox: &Sandbox, given: &[(&str, &str)]) -> Job {
+pub fn run_action(sandbox: &Folder, given: &[(&str, &str)]) -> Job {
     let action = read_document(&in_project("action.yml")).unwrap();
     let [step] = &action["runs"]["steps"].as_array().unwrap()[..] else { panic!("the action has one step") };
     assert!(!text(&step["run"]).contains("${{"), "an expression in the command would be shell text");
@@ -82,7 +85,8 @@ pub fn run_action(sandbox: &Sandbox, given: &[(&str, &str)]) -> Job {
 
     sandbox.write("summary.md", "");
     let output = sandbox
-        .command("work", "bash")
+        .command("bash")
+        .current_dir(sandbox.path("work"))
         .args(["-c", text(&step["run"])])
         .env("GITHUB_ACTION_PATH", in_project(""))
         .env("GITHUB_SERVER_URL", format!("file://{}", sandbox.path("").display()))
@@ -95,6 +99,6 @@ pub fn run_action(sandbox: &Sandbox, given: &[(&str, &str)]) -> Job {
     Job {
         code: output.status.code().unwrap(),
         log: String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-        summary: fs::read_to_string(sandbox.path("summary.md")).unwrap(),
+        summary: sandbox.read("summary.md"),
     }
 }

@@ -5,17 +5,15 @@ use std::fs;
 use cluster_lifecycle_engine::judge::RULES;
 use testbed::demo;
 use testbed::files::in_project;
+use testbed::folder::Folder;
 
 /// What the demo prints for a pool that is ahead of `prod`, with this settings file and objects file.
 fn own_request(request: Option<&str>, settings: &str, objects: &[u8]) -> Result<String, String> {
-    let folder = tempfile::tempdir().unwrap();
-    let write = |name: &str, content: &[u8]| {
-        fs::write(folder.path().join(name), content).unwrap();
-        folder.path().join(name)
-    };
+    let folder = Folder::new();
     let example = || in_project("test_data/nodepool-ahead.json");
-    let request = request.map_or_else(example, |text| write("review.json", text.as_bytes()));
-    let (settings, objects) = (write("settings.yaml", settings.as_bytes()), write("objects.yaml", objects));
+    let request = request.map_or_else(example, |text| folder.write("review.json", text));
+    let (settings, objects) =
+        (folder.write("settings.yaml", settings), folder.write("objects.yaml", objects));
     let mut out = Vec::new();
     demo::own_request(&mut out, &request, Some(&settings), Some(&objects))
         .map_err(|error| format!("{error:#}"))?;

@@ -6,14 +6,13 @@ mod matching;
 mod package;
 mod schema;
 
-use std::io::Write;
 use std::path::PathBuf;
-use std::process::Command;
 
 use anyhow::Result;
 use cluster_lifecycle_engine::model::Settings;
 use serde_json::Value;
 use testbed::files::{files_in, in_project, parse_documents, read_document, read_documents, stem};
+use testbed::folder::Folder;
 use testbed::programs::{find, run};
 
 const CHART: &str = "charts/cluster-lifecycle-policy";
@@ -51,14 +50,9 @@ fn parsed(settings: &Value) -> Settings {
 struct Helm(PathBuf);
 
 impl Helm {
-    /// Says that the test is skipped if there is none.
-    fn find() -> Option<Self> {
-        let report = |missing: &anyhow::Error| {
-            let line = format!("SKIPPED {}: {missing}\n", std::thread::current().name().unwrap_or_default());
-            // Not eprintln, which the harness hides for a test that passes.
-            std::io::stderr().write_all(line.as_bytes()).unwrap();
-        };
-        find(["helm"]).inspect_err(report).ok().map(|[helm]| Self(helm))
+    fn find() -> Self {
+        let [helm] = find(["helm"]).unwrap();
+        Self(helm)
     }
 
     fn render(&self, values: &Value) -> Result<Vec<Value>> {
@@ -66,12 +60,10 @@ impl Helm {
     }
 
     fn render_with(&self, values: &Value, arguments: &[&str]) -> Result<Vec<Value>> {
-        let mut file = tempfile::NamedTempFile::new()?;
-        write!(file, "{values}")?;
-        parse_documents(&run(Command::new(&self.0)
-            .arg("template")
-            .args(arguments)
-            .arg("--values")
-            .arg(file.path()))?)
+        let folder = Folder::with(&[("values.json", values.to_string())]);
+        parse_documents(&run(folder
+            .command(&self.0)
+            .args(["template", "--values=values.json"])
+            .args(arguments))?)
     }
 }

@@ -6,6 +6,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 use testbed::files::{files_in, in_project};
+use testbed::folder::Folder;
 use testbed::objects::text;
 use testbed::programs::{make, run};
 
@@ -13,12 +14,11 @@ use super::grants::permissions;
 use super::matching::targets;
 use super::{CHART, Helm, deployed, parsed, platforms, policy_specs};
 
-#[test]
+#[needs::test("helm")]
 fn the_manifests_are_current() {
-    let Some(_) = Helm::find() else { return };
-    let folder = tempfile::tempdir().unwrap();
-    run(make("deploy-files").env("DEPLOY", folder.path())).unwrap();
-    let [shipped, rendered] = [in_project("deploy"), folder.path().into()].map(|folder| {
+    let folder = Folder::new();
+    run(make("deploy-files").env("DEPLOY", folder.root())).unwrap();
+    let [shipped, rendered] = [in_project("deploy"), folder.root().into()].map(|folder| {
         let read = |path: &PathBuf| (path.file_name().unwrap().to_owned(), fs::read_to_string(path).unwrap());
         files_in(&folder).unwrap().iter().map(read).collect::<Vec<_>>()
     });
@@ -36,15 +36,15 @@ fn the_manifests_have_the_default_settings_but_for_the_division_of_rules() {
     }
 }
 
-#[test]
+#[needs::test("helm")]
 fn helm_lint_passes() {
-    let Some(Helm(helm)) = Helm::find() else { return };
+    let Helm(helm) = Helm::find();
     run(Command::new(helm).args(["lint", "--strict"]).arg(in_project(CHART))).unwrap();
 }
 
-#[test]
+#[needs::test("helm")]
 fn values_reach_every_policy_as_they_were_written() {
-    let Some(helm) = Helm::find() else { return };
+    let helm = Helm::find();
     let users = ["{{ .Release.Name }}", "no", "1e3", "a: b\n# c", "é"];
     let values = json!({
         "module": "registry://mirror.example.com:5000/policy@sha256:0a1b",
@@ -77,9 +77,9 @@ fn only_policy(helm: &Helm, values: Value) -> Value {
     spec.clone()
 }
 
-#[test]
+#[needs::test("helm")]
 fn match_labels_are_repeated_where_kubewarden_reads_them() {
-    let Some(helm) = Helm::find() else { return };
+    let helm = Helm::find();
     let exists = json!({"key": "team", "operator": "Exists"});
     let selector = json!({"matchLabels": {"guarded": "true"}, "matchExpressions": [exists]});
     assert_eq!(
@@ -88,9 +88,9 @@ fn match_labels_are_repeated_where_kubewarden_reads_them() {
     );
 }
 
-#[test]
+#[needs::test("helm")]
 fn other_accounts_get_the_roles_and_fill_the_setting() {
-    let Some(helm) = Helm::find() else { return };
+    let helm = Helm::find();
     let values = json!({"kubewarden": {"namespace": "no", "policyServerAccount": "fleet", "auditScannerAccount": "7"}});
     let [usual, other] = [&json!({}), &values].map(|values| helm.render(values).unwrap());
     assert_eq!(permissions(&other, "no", "7"), permissions(&usual, "kubewarden", "audit-scanner"));
@@ -103,9 +103,9 @@ fn other_accounts_get_the_roles_and_fill_the_setting() {
     );
 }
 
-#[test]
+#[needs::test("helm")]
 fn with_one_api_version_writes_in_the_other_are_converted() {
-    let Some(helm) = Helm::find() else { return };
+    let helm = Helm::find();
     let objects =
         helm.render(&json!({"platforms": ["cluster-api"], "clusterApiVersions": ["v1beta1"]})).unwrap();
     assert_eq!(policy_specs(&objects).count(), 4);
@@ -115,9 +115,9 @@ fn with_one_api_version_writes_in_the_other_are_converted() {
     }
 }
 
-#[test]
+#[needs::test("helm")]
 fn dividing_the_rules_keeps_the_chosen_actions() {
-    let Some(helm) = Helm::find() else { return };
+    let helm = Helm::find();
     let divided = |platform: &str, rules: Value| {
         let values =
             json!({"platforms": [platform], "splitClusterRules": true, "settings": {"rules": rules}});
@@ -131,9 +131,9 @@ fn dividing_the_rules_keeps_the_chosen_actions() {
     assert_eq!(divided("cluster-api", named), json!({"all": "warn", "nutanix-address-clash": "ignore"}));
 }
 
-#[test]
+#[needs::test("helm")]
 fn the_placeholder_module_is_refused_for_a_real_cluster_and_a_packaged_chart_has_none() {
-    let Some(helm) = Helm::find() else { return };
+    let helm = Helm::find();
     let for_kubewarden = |chart: PathBuf| {
         helm.render_with(
             &json!({}),
@@ -142,9 +142,9 @@ fn the_placeholder_module_is_refused_for_a_real_cluster_and_a_packaged_chart_has
     };
     assert!(for_kubewarden(in_project(CHART)).unwrap_err().to_string().contains("module is the placeholder"));
 
-    let folder = tempfile::tempdir().unwrap();
-    run(make("chart").env("DIST", folder.path()).env("OCI_REF", "mirror.example.com/policy:v1")).unwrap();
-    let objects = for_kubewarden(files_in(folder.path()).unwrap().remove(0)).unwrap();
+    let folder = Folder::new();
+    run(make("chart").env("DIST", folder.root()).env("OCI_REF", "mirror.example.com/policy:v1")).unwrap();
+    let objects = for_kubewarden(files_in(folder.root()).unwrap().remove(0)).unwrap();
     let modules: Vec<_> = policy_specs(&objects).map(|spec| text(&spec["module"])).collect();
     assert_eq!(modules, ["registry://mirror.example.com/policy:v1"]);
 }

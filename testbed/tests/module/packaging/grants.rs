@@ -109,9 +109,9 @@ fn each_manifest_grants_exactly_what_the_module_uses() {
 }
 
 /// Unlike its manifest, this runs every rule on Clusters.
-#[test]
+#[needs::test("helm")]
 fn so_does_the_chart_for_nutanix_alone() {
-    let Some(helm) = Helm::find() else { return };
+    let helm = Helm::find();
     assert_least_privilege(&helm.render(&json!({"platforms": ["nutanix"]})).unwrap());
 }
 

@@ -68,9 +68,9 @@ fn the_manifests_together_give_each_finding_once_and_share_no_object() {
     assert_eq!(identities(&objects).len(), objects.len());
 }
 
-#[test]
+#[needs::test("helm")]
 fn any_combination_of_platforms_gives_each_finding_once() {
-    let Some(helm) = Helm::find() else { return };
+    let helm = Helm::find();
     let all = platforms();
     for combination in 1..1 << all.len() {
         let chosen: Vec<_> = all

@@ -5,6 +5,7 @@ use std::fs;
 use cluster_lifecycle_engine::model::Settings;
 use serde_json::json;
 use testbed::files::{in_project, parse_documents};
+use testbed::folder::Folder;
 use testbed::objects::text;
 use testbed::programs::{make, run};
 
@@ -56,12 +57,12 @@ fn the_artifact_hub_package_is_current() {
 
 #[test]
 fn make_manifests_changes_only_the_module() {
-    let folder = tempfile::tempdir().unwrap();
-    let write = |reference: &str| run(make("manifests").env("DIST", folder.path()).env("OCI_REF", reference));
+    let folder = Folder::new();
+    let write = |reference: &str| run(make("manifests").env("DIST", folder.root()).env("OCI_REF", reference));
     write("registry://mirror.example.com:5000/policy@sha256:0a1b").unwrap();
     let module = format!("registry.example.com/cluster-lifecycle-policy:v{}", env!("CARGO_PKG_VERSION"));
     for platform in platforms() {
-        let [shipped, written] = [in_project("deploy"), folder.path().into()]
+        let [shipped, written] = [in_project("deploy"), folder.root().into()]
             .map(|folder| fs::read_to_string(folder.join(format!("{platform}.yaml"))).unwrap());
         assert_eq!(written, shipped.replace(&module, "mirror.example.com:5000/policy@sha256:0a1b"));
     }

@@ -50,18 +50,18 @@ fn the_schema_names_every_setting_rule_and_platform() {
     assert_eq!(names(&values["platforms"]["items"]["enum"]), platforms().into_iter().collect());
 }
 
-#[test]
+#[needs::test("helm")]
 fn they_agree_on_the_settings_of_every_table_case() {
-    let Some(helm) = Helm::find() else { return };
+    let helm = Helm::find();
     let mut all: Vec<_> = testbed::cases::all().unwrap().iter().map(|case| case.settings()).collect();
     all.sort_by_cached_key(Value::to_string);
     all.dedup();
     assert_same_verdicts(&helm, all);
 }
 
-#[test]
+#[needs::test("helm")]
 fn they_agree_on_each_type_at_each_key() {
-    let Some(helm) = Helm::find() else { return };
+    let helm = Helm::find();
     let paths = Settings::paths();
     let sections = paths.iter().flat_map(|path| path.match_indices('.').map(|(end, _)| &path[..end]));
     let keys: BTreeSet<_> = sections.chain(paths.iter().map(String::as_str)).collect();
@@ -69,9 +69,9 @@ fn they_agree_on_each_type_at_each_key() {
     assert_same_verdicts(&helm, keys.iter().flat_map(|key| each(&types).map(|value| at(key, value.clone()))));
 }
 
-#[test]
+#[needs::test("helm")]
 fn they_agree_at_the_edges_of_each_value() {
-    let Some(helm) = Helm::find() else { return };
+    let helm = Helm::find();
     let long = |length: usize| "a".repeat(length);
     let account = |rest: &str| format!("system:serviceaccount:{rest}");
     let edges = json!({
@@ -104,9 +104,9 @@ fn they_agree_at_the_edges_of_each_value() {
     );
 }
 
-#[test]
+#[needs::test("helm")]
 fn a_mistake_in_another_value_is_refused_by_name() {
-    let Some(helm) = Helm::find() else { return };
+    let helm = Helm::find();
     for (path, value) in [
         ("platform", json!(["rosa"])),
         ("platforms", json!(["capi"])),
