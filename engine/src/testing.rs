@@ -51,7 +51,7 @@ impl Draft {
     }
 
     fn object(&self) -> Box<dyn Object> {
-        let mut object = (self.0.empty)();
+        let mut object = self.0.empty();
         read_parsed(object.as_mut(), &self.1);
         object
     }

@@ -41,7 +41,7 @@ impl View for Objects {
     fn accept(&mut self, token: Token) -> Result<(), &'static str> {
         read::accept_object(token)?;
         if let Some(Reading { kind, is_old, .. }) = self.reading {
-            *if is_old { &mut self.old } else { &mut self.new } = Some((kind.empty)());
+            *if is_old { &mut self.old } else { &mut self.new } = Some(kind.empty());
         }
         Ok(())
     }

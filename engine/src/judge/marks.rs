@@ -1,6 +1,7 @@
 //! The marks of an object that nobody just wrote: it is being restored, moved or generated.
 
 use crate::model::{Object, Request, annotation_path};
+use crate::platforms::capi::annotation_of_generator;
 use crate::read::Text;
 
 /// The path of the mark, if the request has one that counts for its operation.
@@ -23,6 +24,5 @@ pub(super) fn mark(Request { object, old, .. }: Request) -> Option<String> {
 }
 
 fn generated(object: &dyn Object) -> Option<String> {
-    let key = object.kind().generated_by.iter().find(|key| object.metadata().annotations.has(key))?;
-    Some(annotation_path(key))
+    annotation_of_generator(object.metadata()).filter(|_| object.kind().may_be_generated).map(annotation_path)
 }

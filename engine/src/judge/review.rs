@@ -73,7 +73,7 @@ pub fn review(request: Request, settings: &Settings, lookup: &dyn Lookup, now: S
 /// Whether an update is passed whatever the settings say, so that they need not be read.
 pub fn passes_unseen(old: &dyn Object, new: &dyn Object) -> bool {
     let kind = new.kind();
-    let is_called_for = |check: &&dyn AnyCheck| check.kind() == kind && check.is_called_for(Some(old), new);
+    let is_called_for = |check: &&dyn AnyCheck| check.judges(kind) && check.is_called_for(Some(old), new);
     // Any annotation may be the one that waives.
     old.metadata().annotations == new.metadata().annotations
         && !RULES.iter().any(|rule| rule.checks.iter().any(is_called_for))
@@ -104,7 +104,7 @@ fn checks_called_for(
     for &rule in RULES {
         let mut checks = Vec::new();
         for &check in rule.checks {
-            if check.kind() == kind && check.is_called_for(request.old, request.object) {
+            if check.judges(kind) && check.is_called_for(request.old, request.object) {
                 checks.push(check);
             }
         }

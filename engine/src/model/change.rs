@@ -21,7 +21,7 @@ pub struct Change<'a, K> {
     context: &'a Context<'a>,
 }
 
-impl<'a, K: Resource> Change<'a, K> {
+impl<'a, K: Object> Change<'a, K> {
     /// Nothing, if the request is for another kind.
     pub fn new(context: &'a Context<'a>) -> Option<Self> {
         let Request { object, old, .. } = context.request;
@@ -129,11 +129,12 @@ impl<'a> Context<'a> {
     }
 
     pub fn get_in<K: Resource>(&self, namespace: &str, name: &str) -> Known<Option<Arc<K>>> {
-        let mut found = None;
-        self.at_a_served_version(K::KIND, namespace, &mut |query| {
-            self.lookups.get(query, name).map(|object| found = object)
-        })?;
-        Ok(found.and_then(downcast))
+        Ok(self.get_any(K::KIND, namespace, name)?.and_then(downcast))
+    }
+
+    /// An object in the request's namespace, of one of the kinds that share the view `K`.
+    pub fn get_of_kind<K: Object>(&self, kind: &'static Kind, name: &str) -> Known<Option<Arc<K>>> {
+        Ok(self.get_any(kind, self.request.namespace, name)?.and_then(downcast))
     }
 
     /// The objects in the request's namespace that have this key and are not being deleted. They are
@@ -162,6 +163,14 @@ impl<'a> Context<'a> {
             self.worked_out.borrow_mut().push(value.clone());
             value
         })
+    }
+
+    fn get_any(&self, kind: &'static Kind, namespace: &str, name: &str) -> Known<Option<Arc<dyn Object>>> {
+        let mut found = None;
+        self.at_a_served_version(kind, namespace, &mut |query| {
+            self.lookups.get(query, name).map(|object| found = object)
+        })?;
+        Ok(found)
     }
 
     fn select_any(&self, kind: &'static Kind, selection: &Selection) -> Known<Vec<Arc<dyn Object>>> {

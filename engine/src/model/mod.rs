@@ -13,6 +13,7 @@ mod network;
 mod object;
 mod request;
 pub mod settings;
+mod skew;
 mod stub;
 pub mod upgrade;
 mod versioned;
@@ -31,10 +32,11 @@ pub use metadata::{
 };
 pub use moves::{ClusterVersions, Move, Running};
 pub use network::{Network, Range, parse_address};
-pub(crate) use object::resource;
 pub use object::{Claim, Key, Kind, Object, Resource, Stored};
+pub(crate) use object::{resource, stored};
 pub use request::{History, Offline, Request, Requester, Risk, Update, UpdateGraph};
 pub use settings::{Action, Settings};
+pub use skew::{Skew, Standing};
 pub use versioned::{
     ControlPlane, Counted, ListedPool, Pool, Reported, Versioned, is_same_image, known_version, required,
     version_changed, version_in,

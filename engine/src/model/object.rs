@@ -1,6 +1,6 @@
 //! Kinds and their objects, for code that must not know which kind it has.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -31,8 +31,11 @@ pub struct Kind {
     pub listed: &'static [&'static str],
     /// The CRD defaults that rules depend on, as a JSON object. The API server fills them in for the module.
     pub defaults: &'static str,
-    /// The annotations which show that a controller generated an object.
-    pub generated_by: &'static [&'static str],
+    /// Controllers write objects of this kind from a template, as well as people.
+    pub may_be_generated: bool,
+    /// The type that its objects are read into. Several kinds may share one.
+    pub view: TypeId,
+    pub new_view: fn(&'static Kind) -> Box<dyn Object>,
     pub empty: fn() -> Box<dyn Object>,
     /// Only tools need this, and it would be a tenth of the module.
     #[cfg(not(target_family = "wasm"))]
@@ -52,11 +55,22 @@ impl Kind {
             changes_rarely: false,
             listed: &[],
             defaults: "{}",
-            generated_by: &[],
+            may_be_generated: false,
+            view: TypeId::of::<K>(),
+            new_view: |_| Box::<K>::default(),
             empty: || Box::<K>::default(),
             #[cfg(not(target_family = "wasm"))]
             paths: read::paths_of::<K>,
         }
+    }
+
+    /// An object of this kind with no field set.
+    pub fn empty(&'static self) -> Box<dyn Object> {
+        (self.new_view)(self)
+    }
+
+    pub fn is_read_as<K: Object>(&self) -> bool {
+        self.view == TypeId::of::<K>()
     }
 
     pub fn api_version(&self, version: &str) -> String {
@@ -70,8 +84,8 @@ impl Kind {
     }
 
     /// Reads a manifest that is already parsed, with a stub for a status as if it had none.
-    pub fn read<'de>(&self, manifest: impl Deserializer<'de> + Copy) -> Box<dyn Object> {
-        let mut object = (self.empty)();
+    pub fn read<'de>(&'static self, manifest: impl Deserializer<'de> + Copy) -> Box<dyn Object> {
+        let mut object = self.empty();
         read::read_parsed(object.as_mut(), manifest);
         if object.has_status() && is_stub(manifest) {
             object.disregard_status();
@@ -176,7 +190,7 @@ impl dyn Object {
     }
 
     pub fn clear_status(&mut self) {
-        self.copy_status((self.kind().empty)().as_ref());
+        self.copy_status(self.kind().empty().as_ref());
     }
 
     /// Makes this the object as it will stand just after an update: still running what `earlier` runs.
@@ -189,7 +203,7 @@ impl dyn Object {
     }
 }
 
-/// The view of a whole object, for code that is typed by its kind.
+/// A view that belongs to exactly one kind.
 pub trait Resource: Object + Sized {
     const KIND: &'static Kind;
 }
@@ -202,9 +216,18 @@ macro_rules! resource {
                 &$crate::model::Kind { $($field: $value,)+ ..$crate::model::Kind::of::<Self>($name, $plural) };
         }
 
+        $crate::model::stored!($view, |_| <Self as $crate::model::Resource>::KIND);
+    };
+}
+pub(crate) use resource;
+
+/// Implements [`Stored`] for a view with `metadata` and `status`, given the way to an object's kind.
+macro_rules! stored {
+    ($view:ident, |$object:pat_param| $kind:expr) => {
         impl $crate::model::Stored for $view {
             fn kind(&self) -> &'static $crate::model::Kind {
-                <Self as $crate::model::Resource>::KIND
+                let $object = self;
+                $kind
             }
 
             fn metadata(&self) -> &$crate::model::Metadata {
@@ -235,4 +258,4 @@ macro_rules! resource {
         }
     };
 }
-pub(crate) use resource;
+pub(crate) use stored;

@@ -10,7 +10,21 @@ pub mod upgrades;
 use crate::model::{Kind, Resource};
 
 /// Every kind that rules judge or look up.
-pub static KINDS: &[&Kind] = &[
+pub static KINDS: &[&Kind] = &{
+    let providers = capi::CONTROL_PLANE_PROVIDERS;
+    let mut kinds = [capi::Cluster::KIND; WITH_OWN_VIEW.len() + capi::CONTROL_PLANE_PROVIDERS.len()];
+    let (first, control_planes) = kinds.split_at_mut(WITH_OWN_VIEW.len());
+    first.copy_from_slice(WITH_OWN_VIEW);
+    // A constant cannot use iterators.
+    let mut index = 0;
+    while index < providers.len() {
+        control_planes[index] = &providers[index].kind;
+        index += 1;
+    }
+    kinds
+};
+
+const WITH_OWN_VIEW: &[&Kind] = &[
     hypershift::HostedCluster::KIND,
     hypershift::NodePool::KIND,
     hypershift::SupportedVersions::KIND,
@@ -21,9 +35,7 @@ pub static KINDS: &[&Kind] = &[
     capi::Cluster::KIND,
     capi::MachineDeployment::KIND,
     capi::MachinePool::KIND,
-    capi::KubeadmControlPlane::KIND,
     capi::KubeadmConfigTemplate::KIND,
-    aws::AwsManagedControlPlane::KIND,
     aws::AwsMachine::KIND,
     aws::AwsMachinePool::KIND,
     aws::AwsMachineTemplate::KIND,

@@ -1,6 +1,7 @@
 //! What a rule is made of.
 
-use crate::model::{Action, Change, Context, Kind, Object, Report, Resource};
+use crate::model::{Action, Change, Context, Kind, Object, Report};
+use crate::platforms::KINDS;
 use crate::read::Known;
 
 pub struct Rule {
@@ -27,15 +28,17 @@ impl Rule {
     }
 
     pub fn judges(&self, kind: &Kind) -> bool {
-        self.checks.iter().any(|check| check.kind() == kind)
+        self.checks.iter().any(|check| check.judges(kind))
     }
 
     /// In the order of its checks.
     pub fn kinds(&self) -> Vec<&'static Kind> {
         let mut kinds = Vec::new();
-        for kind in self.checks.iter().map(|check| check.kind()) {
-            if !kinds.contains(&kind) {
-                kinds.push(kind);
+        for check in self.checks {
+            for &kind in KINDS {
+                if check.judges(kind) && !kinds.contains(&kind) {
+                    kinds.push(kind);
+                }
             }
         }
         kinds
@@ -47,7 +50,7 @@ type Touches<K> = fn(&K, &K) -> bool;
 /// An error leaves the rest of the check unverified, and keeps what it has already reported.
 type Run<K> = fn(&Change<K>, &mut Report) -> Known<()>;
 
-/// The part of a rule that judges one kind in one way.
+/// The part of a rule that judges, in one way, the kinds that are read as `K`.
 pub struct Check<K> {
     on_create: bool,
     touches: Touches<K>,
@@ -77,15 +80,15 @@ impl<K> Check<K> {
 
 /// A [`Check`], for code that does not know its kind.
 pub trait AnyCheck: Sync {
-    fn kind(&self) -> &'static Kind;
+    fn judges(&self, kind: &Kind) -> bool;
     fn is_of_state(&self) -> bool;
     fn is_called_for(&self, old: Option<&dyn Object>, new: &dyn Object) -> bool;
     fn run(&self, context: &Context, report: &mut Report) -> Known<()>;
 }
 
-impl<K: Resource> AnyCheck for Check<K> {
-    fn kind(&self) -> &'static Kind {
-        K::KIND
+impl<K: Object> AnyCheck for Check<K> {
+    fn judges(&self, kind: &Kind) -> bool {
+        kind.is_read_as::<K>()
     }
 
     fn is_of_state(&self) -> bool {

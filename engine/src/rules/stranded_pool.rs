@@ -92,8 +92,7 @@ mod openshift;
 
 use super::{Check, Rule};
 use crate::model::{Action, version_changed};
-use crate::platforms::aws::AwsManagedControlPlane;
-use crate::platforms::capi::{KubeadmControlPlane, control_plane_version_changed};
+use crate::platforms::capi::control_plane_version_changed;
 use crate::platforms::hypershift::HostedCluster;
 use crate::platforms::rosa::RosaControlPlane;
 
@@ -103,14 +102,7 @@ pub static RULE: Rule = Rule {
     checks: &[
         &Check::<HostedCluster>::of_change(version_changed, openshift::check),
         &Check::<RosaControlPlane>::of_change(version_changed, openshift::check),
-        &Check::<KubeadmControlPlane>::on_update(
-            control_plane_version_changed,
-            cluster_api::check_control_plane,
-        ),
-        &Check::<AwsManagedControlPlane>::on_update(
-            control_plane_version_changed,
-            cluster_api::check_control_plane,
-        ),
+        &Check::on_update(control_plane_version_changed, cluster_api::check_control_plane),
         &Check::on_update(cluster_api::touches_topology, cluster_api::check_cluster),
     ],
     ..Rule::new("stranded-pool", Action::Deny)

@@ -1,11 +1,9 @@
 //! The kinds that describe an EC2 instance.
 
-use crate::model::{CLONED_FROM_ANNOTATION, Metadata, Object, Resource, resource};
-use crate::platforms::hypershift::GENERATED_FOR_POOL;
+use crate::model::{Metadata, Object, Resource, resource};
 use crate::read::{Flag, Integer, Known, Opaque, Optional, Status, Text, view};
 
 const GROUP: &str = "infrastructure.cluster.x-k8s.io";
-const GENERATED_BY: &[&str] = &[CLONED_FROM_ANNOTATION, GENERATED_FOR_POOL];
 
 view! {
     pub struct AwsMachine {
@@ -56,7 +54,7 @@ resource! {
     group: GROUP,
     versions: &["v1beta2"],
     defaults: r#"{"spec": {"hostAffinity": "default"}}"#,
-    generated_by: GENERATED_BY,
+    may_be_generated: true,
 }
 
 resource! {
@@ -65,7 +63,7 @@ resource! {
     group: GROUP,
     versions: &["v1beta2"],
     defaults: r#"{"spec": {"template": {"spec": {"hostAffinity": "default"}}}}"#,
-    generated_by: GENERATED_BY,
+    may_be_generated: true,
 }
 
 resource! {
@@ -73,7 +71,7 @@ resource! {
     platform: "AWS",
     group: GROUP,
     versions: &["v1beta2"],
-    generated_by: GENERATED_BY,
+    may_be_generated: true,
 }
 
 impl Instance {

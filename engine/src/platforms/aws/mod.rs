@@ -1,7 +1,5 @@
-//! Cluster API Provider AWS, apart from ROSA.
+//! Cluster API Provider AWS, apart from ROSA. EKS is a row of `capi::CONTROL_PLANE_PROVIDERS`.
 
-mod eks;
 mod machines;
 
-pub use eks::*;
 pub use machines::*;

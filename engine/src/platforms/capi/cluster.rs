@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
+use super::control_planes::KubernetesControlPlane;
+use super::providers::Provider;
 use super::reference::{GROUP, Reference, VERSIONS};
-use crate::model::{Claim, Context, Key, Metadata, Network, Object, Report, parse_address, resource};
+use crate::model::{
+    Claim, Context, Key, Kind, Metadata, Network, Object, Report, Resource, parse_address, resource,
+};
 use crate::platforms::nutanix::{self, Place, Variables};
 use crate::read::{Flag, Integer, Known, Opaque, Optional, ShortList, Status, Text, Weight, view};
 
@@ -89,16 +93,39 @@ impl Cluster {
         found.ok_or_else(|| context.missing_cluster("Cluster", name))
     }
 
+    /// Its control plane, if it refers to one of a kind that has a row in the table of providers.
+    pub fn kubernetes_control_plane(&self, context: &Context) -> Known<Option<Arc<KubernetesControlPlane>>> {
+        self.provider()?.map_or(Ok(None), |provider| self.control_plane_of_kind(context, &provider.kind))
+    }
+
+    /// Its control plane, if it refers to one of the kind `K`.
+    pub fn control_plane<K: Resource>(&self, context: &Context) -> Known<Option<Arc<K>>> {
+        self.control_plane_of_kind(context, K::KIND)
+    }
+
+    fn control_plane_of_kind<K: Object>(
+        &self,
+        context: &Context,
+        kind: &'static Kind,
+    ) -> Known<Option<Arc<K>>> {
+        let Some(name) = self.spec.control_plane_ref.name_of(kind)? else { return Ok(None) };
+        let found = context.get_of_kind(kind, name).map_err(|why| why.if_not_granted(Weight::Warning))?;
+        found.map(Some).ok_or_else(|| context.missing_cluster(kind.name, name))
+    }
+
+    /// The row of the kind that `spec.controlPlaneRef` names.
+    pub fn provider(&self) -> Known<Option<&'static Provider>> {
+        Ok(self.spec.control_plane_ref.kind.text()?.and_then(Provider::of_kind))
+    }
+
     pub fn is_paused(&self) -> Known<bool> {
         Ok(self.spec.paused.get()? == Some(&true))
     }
 
     /// Whether a cloud service, and not this object, decides the cluster's networks and endpoint.
     pub fn is_managed(&self) -> Known<bool> {
-        Ok(matches!(
-            self.spec.control_plane_ref.kind.text()?,
-            Some("AWSManagedControlPlane" | "ROSAControlPlane")
-        ))
+        Ok(self.provider()?.is_some_and(|provider| provider.is_cloud_service)
+            || self.spec.control_plane_ref.kind.is("ROSAControlPlane")?)
     }
 
     pub fn topology_version(&self) -> Known<&Text> {

@@ -1,53 +1,84 @@
-//! The control planes whose Kubernetes version workers are held to.
+//! The one view that every control plane with a Kubernetes version is read into.
+//!
+//! It holds the fields of Cluster API's contract. What differs between kinds is in `providers.rs`.
 
 use std::sync::Arc;
 
-use super::cluster::Cluster;
-use super::kubeadm::KubeadmControlPlane;
-use super::workers::is_same_version;
-use crate::model::{Context, Resource};
-use crate::platforms::aws::AwsManagedControlPlane;
-use crate::read::{Known, Text, Weight};
+use super::reference::is_same_version;
+use crate::model::{Kind, KubernetesVersion, Metadata, Object, stored};
+use crate::read::{Fault, Known, Status, Text, View, child_path, view};
 
-#[derive(Clone)]
-pub struct ControlPlaneVersions {
-    pub spec: Text,
-    pub status: Text,
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct KubernetesControlPlane {
+    /// This is always set in an object that its kind made.
+    kind: Option<&'static Kind>,
+    pub metadata: Metadata,
+    pub spec: ContractVersion,
+    pub status: Status<ContractVersion>,
 }
 
-pub trait KubernetesControlPlane: Resource {
-    fn versions(&self) -> ControlPlaneVersions;
+view! {
+    pub struct ContractVersion { "version" => version: Text }
 }
 
-impl KubernetesControlPlane for KubeadmControlPlane {
-    fn versions(&self) -> ControlPlaneVersions {
-        ControlPlaneVersions { spec: self.spec.version.clone(), status: self.status.version.clone() }
+impl View for KubernetesControlPlane {
+    fn spoil(&mut self, fault: &Arc<Fault>) {
+        self.metadata.spoil(fault);
+        self.spec.spoil(fault);
+        self.status.spoil(fault);
+    }
+
+    fn member(&mut self, key: &str) -> Option<(&str, &mut dyn View)> {
+        match key {
+            "metadata" => Some(("metadata", &mut self.metadata)),
+            "spec" => Some(("spec", &mut self.spec)),
+            "status" => Some(("status", &mut self.status)),
+            _ => None,
+        }
+    }
+
+    fn paths(path: &str, found: &mut Vec<String>) {
+        Metadata::paths(&child_path(path, "metadata"), found);
+        ContractVersion::paths(&child_path(path, "spec"), found);
+        ContractVersion::paths(&child_path(path, "status"), found);
     }
 }
 
-impl KubernetesControlPlane for AwsManagedControlPlane {
-    fn versions(&self) -> ControlPlaneVersions {
-        ControlPlaneVersions { spec: self.spec.version.clone(), status: self.status.version.clone() }
+stored!(KubernetesControlPlane, |object| object.kind.unwrap_or(&UNNAMED_KIND));
+
+static UNNAMED_KIND: Kind = KubernetesControlPlane::kind_named("control plane", "control planes", &[]);
+
+impl Object for KubernetesControlPlane {}
+
+impl KubernetesControlPlane {
+    pub const VERSION_PATH: &str = "spec.version";
+
+    /// Describes a kind that is read into this view. It needs no row in the table of providers.
+    pub const fn kind_named(
+        name: &'static str,
+        plural: &'static str,
+        versions: &'static [&'static str],
+    ) -> Kind {
+        Kind {
+            platform: "Cluster API",
+            group: "controlplane.cluster.x-k8s.io",
+            versions,
+            new_view: |kind| Box::new(Self { kind: Some(kind), ..Self::default() }),
+            ..Kind::of::<Self>(name, plural)
+        }
+    }
+
+    /// The version that the spec asks for. Some providers let it be left out.
+    pub fn desired_version(&self) -> Known<Option<KubernetesVersion>> {
+        KubernetesVersion::in_field(&self.spec.version)
+    }
+
+    /// The version that the status reports, which is that of the oldest machine.
+    pub fn running_version(&self) -> Known<Option<KubernetesVersion>> {
+        KubernetesVersion::in_field(&self.status.version)
     }
 }
 
-impl Cluster {
-    /// Nothing, if the Cluster has no control plane or one of another kind.
-    pub fn control_plane_versions(&self, context: &Context) -> Known<Option<ControlPlaneVersions>> {
-        Ok(match self.control_plane::<KubeadmControlPlane>(context)? {
-            Some(kubeadm) => Some(kubeadm.versions()),
-            None => self.control_plane::<AwsManagedControlPlane>(context)?.map(|eks| eks.versions()),
-        })
-    }
-
-    /// Nothing, unless the Cluster refers to this kind.
-    pub fn control_plane<K: Resource>(&self, context: &Context) -> Known<Option<Arc<K>>> {
-        let Some(name) = self.spec.control_plane_ref.name_of(K::KIND)? else { return Ok(None) };
-        let found = context.get(name).map_err(|why| why.if_not_granted(Weight::Warning))?;
-        found.map(Some).ok_or_else(|| context.missing_cluster(K::KIND.name, name))
-    }
-}
-
-pub fn control_plane_version_changed<K: KubernetesControlPlane>(old: &K, new: &K) -> bool {
-    !is_same_version(&old.versions().spec, &new.versions().spec)
+pub fn control_plane_version_changed(old: &KubernetesControlPlane, new: &KubernetesControlPlane) -> bool {
+    !is_same_version(&old.spec.version, &new.spec.version)
 }

@@ -1,26 +1,11 @@
-//! The kubeadm providers' kinds.
+//! The template from which kubeadm workers are bootstrapped.
 
 use super::reference::VERSIONS;
 use crate::model::{Metadata, Object, resource};
-use crate::read::{Opaque, Status, Text, view};
+use crate::read::{Opaque, Status, view};
 
 view! {
-    pub struct KubeadmControlPlane {
-        "metadata" => metadata: Metadata,
-        "spec" => spec: KubeadmVersion,
-        "status" => status: Status<KubeadmVersion>,
-    }
-
-    pub struct KubeadmVersion { "version" => version: Text }
-
     pub struct KubeadmConfigTemplate { "metadata" => metadata: Metadata, "status" => status: Status<Opaque> }
-}
-
-resource! {
-    KubeadmControlPlane: "KubeadmControlPlane", "kubeadmcontrolplanes",
-    platform: "Cluster API",
-    group: "controlplane.cluster.x-k8s.io",
-    versions: VERSIONS,
 }
 
 resource! {
@@ -30,5 +15,4 @@ resource! {
     versions: VERSIONS,
 }
 
-impl Object for KubeadmControlPlane {}
 impl Object for KubeadmConfigTemplate {}

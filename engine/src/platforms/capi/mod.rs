@@ -2,15 +2,19 @@
 
 mod cluster;
 mod control_planes;
+mod generated;
 mod kubeadm;
 mod preflight;
+mod providers;
 mod reference;
 pub mod upgrades;
 mod workers;
 
 pub use cluster::*;
 pub use control_planes::*;
+pub use generated::*;
 pub use kubeadm::*;
 pub use preflight::*;
+pub use providers::*;
 pub use reference::*;
 pub use workers::*;

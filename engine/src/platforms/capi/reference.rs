@@ -1,4 +1,4 @@
-//! How one Cluster API object refers to another.
+//! What Cluster API's kinds share: their group, their references to each other, and how they write a version.
 
 use crate::model::{Claim, Kind};
 use crate::read::{Known, Text, view};
@@ -29,5 +29,13 @@ impl Reference {
     /// Cluster API labels what a cluster's objects refer to.
     pub(super) fn claim<'a>(&'a self, cluster: &'a Text) -> Option<Claim<'a>> {
         Some(Claim { kind: self.kind.present()?, name: self.name.present()?, cluster: cluster.present()? })
+    }
+}
+
+/// Cluster API's webhooks add a leading `v` where it is missing.
+pub fn is_same_version(a: &Text, b: &Text) -> bool {
+    match (a.present(), b.present()) {
+        (Some(a), Some(b)) => a.trim_start_matches('v') == b.trim_start_matches('v'),
+        _ => a == b,
     }
 }

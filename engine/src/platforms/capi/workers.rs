@@ -1,9 +1,11 @@
 //! The kinds that hold a Cluster's workers.
 
+use std::sync::Arc;
+
 use super::kubeadm::KubeadmConfigTemplate;
 use super::reference::{GROUP, Reference, VERSIONS};
-use crate::model::{Claim, Key, Metadata, Object, Resource, resource};
-use crate::read::{Integer, Known, Opaque, Status, Text, view};
+use crate::model::{Claim, Context, Key, Kind, Metadata, Object, Resource, resource};
+use crate::read::{Cause, Integer, Known, Opaque, Status, Text, Unverified, view};
 
 pub const WORKER_VERSION_PATH: &str = "spec.template.spec.version";
 
@@ -113,10 +115,44 @@ impl WorkerSpec {
     }
 }
 
-/// Cluster API's webhooks add a leading `v` where it is missing.
-pub fn is_same_version(a: &Text, b: &Text) -> bool {
-    match (a.present(), b.present()) {
-        (Some(a), Some(b)) => a.trim_start_matches('v') == b.trim_start_matches('v'),
-        _ => a == b,
+/// The MachineDeployments and MachinePools of one Cluster, without those that are being deleted.
+///
+/// Each kind has a list of its own, so one may be known while the other is not.
+pub struct Workers {
+    pub deployments: Known<Vec<Arc<MachineDeployment>>>,
+    pub pools: Known<Vec<Arc<MachinePool>>>,
+}
+
+/// A MachineDeployment or a MachinePool, with the fields that a list has.
+#[derive(Clone, Copy)]
+pub struct ListedWorker<'a> {
+    pub kind: &'static Kind,
+    pub metadata: &'a Metadata,
+    pub spec: &'a WorkerSpec,
+}
+
+impl Workers {
+    /// The workers of the Cluster with this name, in the request's namespace.
+    pub fn of(context: &Context, cluster: &str) -> Self {
+        let deployments = context.list(Key::cluster(cluster));
+        let pools = match context.list(Key::cluster(cluster)) {
+            // MachinePools are behind a feature gate.
+            Err(why) if why.cause == Cause::NotServed => Ok(Vec::new()),
+            listed => listed,
+        };
+        Self { deployments, pools }
+    }
+
+    /// The workers that could be listed: deployments and then pools, each by name.
+    pub fn listed(&self) -> impl Iterator<Item = ListedWorker<'_>> {
+        fn listed<K: Worker>(worker: &Arc<K>) -> ListedWorker<'_> {
+            ListedWorker { kind: K::KIND, metadata: worker.metadata(), spec: worker.spec() }
+        }
+        self.deployments.iter().flatten().map(listed).chain(self.pools.iter().flatten().map(listed))
+    }
+
+    /// The reason for each list that failed.
+    pub fn failures(&self) -> impl Iterator<Item = &Unverified> {
+        self.deployments.as_ref().err().into_iter().chain(self.pools.as_ref().err())
     }
 }

@@ -1,7 +1,6 @@
 //! The NutanixCluster kind.
 
-use crate::model::{CLONED_FROM_ANNOTATION, Metadata, Object, resource};
-use crate::platforms::hypershift::GENERATED_FOR_POOL;
+use crate::model::{Metadata, Object, resource};
 use crate::read::{Opaque, Status, Text, view};
 
 view! {
@@ -26,7 +25,7 @@ resource! {
     platform: "Nutanix",
     group: "infrastructure.cluster.x-k8s.io",
     versions: &["v1beta1"],
-    generated_by: &[CLONED_FROM_ANNOTATION, GENERATED_FOR_POOL],
+    may_be_generated: true,
 }
 
 impl Object for NutanixCluster {}

@@ -1,4 +1,4 @@
-use crate::model::{Change, Context, Finding, KubernetesVersion, Metadata, Report};
+use crate::model::{Change, Context, Finding, KubernetesVersion, Metadata, Report, Skew, Standing};
 use crate::platforms::capi::{
     CONTROL_PLANE_SKEW, Cluster, KUBEADM_SKEW, KUBERNETES_SKEW, KubeadmConfigTemplate, MachineDeployment,
     MachinePool, WORKER_VERSION_PATH, Worker, WorkerSpec, is_same_version, skips_preflight,
@@ -93,26 +93,29 @@ impl Pair {
         {
             return Ok(None);
         }
-        let Some(versions) = cluster.control_plane_versions(context)? else { return Ok(None) };
-        let Some(control_plane) = KubernetesVersion::in_field(&versions.spec)? else { return Ok(None) };
+        let Some(object) = cluster.kubernetes_control_plane(context)? else { return Ok(None) };
+        let Some(control_plane) = object.desired_version()? else { return Ok(None) };
         Ok(KubernetesVersion::in_field(spec.version())?.map(|own| Self {
             own,
             control_plane,
-            control_plane_field: versions.spec,
-            running: KubernetesVersion::in_field(&versions.status).ok().flatten(),
+            control_plane_field: object.spec.version.clone(),
+            running: object.running_version().ok().flatten(),
             has_topology: !cluster.spec.topology.is_absent(),
         }))
     }
 
     fn out_of_skew(&self, context: &Context) -> Option<String> {
         let Self { own, control_plane, .. } = self;
-        let lowest = control_plane.minor.saturating_sub(context.settings.max_minors_behind.cluster_api);
-        if own.minor > control_plane.minor {
-            return Some(format!("{own} is ahead of the control plane, which is at {control_plane}"));
+        let skew @ Skew { lowest, .. } = Skew::of_workers(*control_plane, context.settings);
+        match skew.standing(own.minor) {
+            Standing::Allowed => None,
+            Standing::Ahead => {
+                Some(format!("{own} is ahead of the control plane, which is at {control_plane}"))
+            }
+            Standing::TooFarBehind => Some(format!(
+                "{own} is too far behind the control plane, which is at {control_plane} and allows workers from 1.{lowest}"
+            )),
         }
-        (own.minor < lowest).then(|| {
-            format!("{own} is too far behind the control plane, which is at {control_plane} and allows workers from 1.{lowest}")
-        })
     }
 
     fn finding(&self, check: &str, problem: &str, spec: &WorkerSpec, old: Option<&WorkerSpec>) -> Finding {

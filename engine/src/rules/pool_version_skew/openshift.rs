@@ -1,4 +1,4 @@
-use crate::model::{Change, Finding, Minor, Move, Pool, Report};
+use crate::model::{Change, Finding, Minor, Move, Pool, Report, Skew, Standing};
 use crate::platforms::rosa::RosaMachinePool;
 use crate::read::Known;
 
@@ -41,9 +41,8 @@ pub fn skew<K: Pool>(change: &Change<K>, version_move: &Move) -> Known<Option<Fi
             format!("wait for the cluster: upgrade it first and apply this again, or use {cluster}"),
         )));
     }
-    let lag = K::max_minors_behind(change.settings);
-    let lowest = cluster.minor.back(lag);
-    if pool.minor >= lowest || K::MAY_CATCH_UP && version_move.is_forward()? {
+    let skew @ Skew { lowest, .. } = Skew::of_pools::<K>(cluster.minor, change.settings);
+    if skew.standing(pool.minor) == Standing::Allowed || K::MAY_CATCH_UP && version_move.is_forward()? {
         return Ok(None);
     }
     Ok(Some(Finding::new(

@@ -1,34 +1,38 @@
+//! The workers that a Cluster API control plane, or a Cluster's topology, would leave behind.
+
 use super::gaps::{unknown_versions, unseen_pools};
-use crate::model::{Change, Context, Finding, Key, KubernetesVersion, Metadata, Report};
+use crate::model::{Change, Context, Finding, KubernetesVersion, Report, Resource, Skew, Standing};
 use crate::platforms::capi::{
-    Cluster, ControlPlaneVersions, KUBEADM_SKEW, KUBERNETES_SKEW, KubernetesControlPlane, MachineDeployment,
-    MachinePool, WorkerSpec, skips_preflight,
+    Cluster, KUBEADM_SKEW, KUBERNETES_SKEW, KubernetesControlPlane, ListedWorker, MachinePool, Workers,
+    skips_preflight,
 };
-use crate::read::{Cause, Known, Text, Unverified, Weight};
+use crate::read::{Known, Text, Weight};
 
 pub fn touches_topology(old: &Cluster, new: &Cluster) -> bool {
     old.spec.topology != new.spec.topology && old.topology_version() != new.topology_version()
 }
 
-pub fn check_control_plane<K: KubernetesControlPlane>(change: &Change<K>, report: &mut Report) -> Known<()> {
-    // Its topology leaves workers behind on purpose, in a chained upgrade. The Cluster was judged.
-    if change.object.metadata().is_owned_by_topology() {
+pub fn check_control_plane(change: &Change<KubernetesControlPlane>, report: &mut Report) -> Known<()> {
+    // In a chained upgrade a topology leaves workers behind on purpose, and the Cluster was judged already.
+    if change.object.metadata.is_owned_by_topology() {
         return Ok(());
     }
-    let Some(rise) = Rise::of("spec.version", &change.object.versions().spec, &change.stored().versions())?
+    let (path, old) = (KubernetesControlPlane::VERSION_PATH, change.stored());
+    let Some(rise) = Rise::of(path, &change.object.spec.version, &old.spec.version, &old.status.version)?
     else {
         return Ok(());
     };
-    let has_workers = rise.check_workers(change, change.required_cluster_label()?, report);
-    if !has_workers && change.may_lack_pools() { Err(unseen_pools()) } else { Ok(()) }
+    let workers = Workers::of(change, change.required_cluster_label()?);
+    rise.check_workers(change, &workers, report);
+    let has_none = workers.failures().next().is_none() && workers.listed().next().is_none();
+    if has_none && change.may_lack_pools() { Err(unseen_pools()) } else { Ok(()) }
 }
 
-/// The topology controller puts its label on the Cluster too, so there it exempts nothing.
+/// The topology controller puts its label on the Cluster too, so here that label exempts nothing.
 pub fn check_cluster(change: &Change<Cluster>, report: &mut Report) -> Known<()> {
-    let old =
-        ControlPlaneVersions { spec: change.stored().topology_version()?.clone(), status: Text::Absent };
-    if let Some(rise) = Rise::of("spec.topology.version", change.object.topology_version()?, &old)? {
-        rise.check_workers(change, change.object.metadata.name(), report);
+    let (old, new) = (change.stored().topology_version()?, change.object.topology_version()?);
+    if let Some(rise) = Rise::of("spec.topology.version", new, old, &Text::Absent)? {
+        rise.check_workers(change, &Workers::of(change, change.object.metadata.name()), report);
     }
     Ok(())
 }
@@ -37,91 +41,75 @@ pub fn check_cluster(change: &Change<Cluster>, report: &mut Report) -> Known<()>
 struct Rise {
     path: &'static str,
     target: KubernetesVersion,
+    /// The higher of the old spec's version and the old status's.
     present: Option<KubernetesVersion>,
 }
 
+/// What a rise does to a worker that it leaves behind.
 #[derive(Clone, Copy, PartialEq)]
-enum Left {
-    OutOfSkew,
-    /// Cluster API would not stop it, or it has no machine to stop.
-    OutOfSkewUnstopped,
+enum Harm {
+    /// The worker is out of the allowed skew, and Cluster API gives it no new machine.
+    Stopped,
+    /// The worker is out of the allowed skew, but Cluster API does not stop it, or it has no machines.
+    Unsupported,
+    /// The skew is allowed, but kubeadm cannot join a machine that is so old.
     UnableToJoin,
 }
 
 impl Rise {
-    fn of(path: &'static str, field: &Text, old: &ControlPlaneVersions) -> Known<Option<Self>> {
-        let Some(target) = KubernetesVersion::in_field(field)? else { return Ok(None) };
-        let present = KubernetesVersion::in_field(&old.spec)?.max(KubernetesVersion::in_field(&old.status)?);
-        Ok(present.is_none_or(|present| target.minor > present.minor).then_some(Self {
-            path,
-            target,
-            present,
-        }))
+    fn of(path: &'static str, new_spec: &Text, old_spec: &Text, old_status: &Text) -> Known<Option<Self>> {
+        let Some(target) = KubernetesVersion::in_field(new_spec)? else { return Ok(None) };
+        let present = KubernetesVersion::in_field(old_spec)?.max(KubernetesVersion::in_field(old_status)?);
+        let rises = present.is_none_or(|present| target.minor > present.minor);
+        Ok(rises.then_some(Self { path, target, present }))
     }
 
-    /// Gives false if the cluster is known to have no workers.
-    fn check_workers(&self, context: &Context, cluster: &str, report: &mut Report) -> bool {
-        let lenient = |why: Unverified| why.if_not_granted(Weight::Warning);
-        let deployments =
-            report.part(context.list::<MachineDeployment>(Key::cluster(cluster)).map_err(lenient));
-        let pools = match context.list::<MachinePool>(Key::cluster(cluster)) {
-            // The kind is behind a feature gate.
-            Err(why) if why.cause == Cause::NotServed => Some(Vec::new()),
-            listed => report.part(listed.map_err(lenient)),
-        };
-        let workers = deployments.iter().flatten().map(|worker| (&worker.metadata, &worker.spec, false));
-        let workers =
-            workers.chain(pools.iter().flatten().map(|worker| (&worker.metadata, &worker.spec, true)));
-
-        let lowest = self.target.minor.saturating_sub(context.settings.max_minors_behind.cluster_api);
-        let (mut left, mut unknown) = (Vec::new(), Vec::new());
-        for (metadata, spec, is_pool) in workers.filter(|(metadata, ..)| !metadata.is_owned_by_topology()) {
-            match self.leaves(lowest, metadata, spec, is_pool) {
-                Ok(found) => {
-                    left.extend(found.map(|(how, version)| (how, format!("{} ({version})", metadata.name()))))
-                }
-                Err(why) => unknown.push(format!("{} ({})", metadata.name(), why.reason)),
+    fn check_workers(&self, context: &Context, workers: &Workers, report: &mut Report) {
+        workers.failures().for_each(|why| report.unverified(why.clone().if_not_granted(Weight::Warning)));
+        let skew = Skew::of_workers(self.target, context.settings);
+        let (mut harmed, mut unknown) = (Vec::new(), Vec::new());
+        for worker in workers.listed().filter(|worker| !worker.metadata.is_owned_by_topology()) {
+            let name = worker.metadata.name();
+            match self.harm_to(worker, skew) {
+                Ok(Some((harm, version))) => harmed.push((harm, format!("{name} ({version})"))),
+                Ok(None) => {}
+                Err(why) => unknown.push(format!("{name} ({})", why.reason)),
             }
         }
         report.unverified.extend(unknown_versions(unknown));
-        for how in [Left::OutOfSkew, Left::OutOfSkewUnstopped, Left::UnableToJoin] {
-            let names: Vec<_> = left.extract_if(.., |(own, _)| *own == how).map(|(_, name)| name).collect();
+        for harm in [Harm::Stopped, Harm::Unsupported, Harm::UnableToJoin] {
+            let names: Vec<_> =
+                harmed.extract_if(.., |(own, _)| *own == harm).map(|(_, name)| name).collect();
             if !names.is_empty() {
-                report.finding(self.finding(how, lowest).listing(names).warn_only_if(how != Left::OutOfSkew));
+                report.finding(self.finding(harm, skew).listing(names).warn_only_if(harm != Harm::Stopped));
             }
         }
-        !(deployments.is_some_and(|listed| listed.is_empty())
-            && pools.is_some_and(|listed| listed.is_empty()))
     }
 
-    fn leaves(
-        &self,
-        lowest: u32,
-        metadata: &Metadata,
-        spec: &WorkerSpec,
-        is_pool: bool,
-    ) -> Known<Option<(Left, KubernetesVersion)>> {
+    fn harm_to(&self, worker: ListedWorker, skew: Skew<u32>) -> Known<Option<(Harm, KubernetesVersion)>> {
+        let ListedWorker { kind, metadata, spec } = worker;
         let Some(version) = KubernetesVersion::in_field(spec.version())? else { return Ok(None) };
+        let is_pool = kind == MachinePool::KIND;
         let is_held_to = |check| Known::Ok(skips_preflight(metadata, check)? != Some(true));
-        if version.minor < lowest && is_held_to(KUBERNETES_SKEW)? {
-            return Ok(Some((
-                if is_pool || spec.has_no_replicas() { Left::OutOfSkewUnstopped } else { Left::OutOfSkew },
-                version,
-            )));
+        if skew.standing(version.minor) == Standing::TooFarBehind && is_held_to(KUBERNETES_SKEW)? {
+            let harm = if is_pool || spec.has_no_replicas() { Harm::Unsupported } else { Harm::Stopped };
+            return Ok(Some((harm, version)));
         }
-        // One minor behind is the normal state of every upgrade.
-        let lags = !is_pool && version.minor < self.target.minor.saturating_sub(1);
+        let lags = !is_pool && version.minor < self.previous_minor();
         Ok((lags && spec.kubeadm_template()?.is_some() && is_held_to(KUBEADM_SKEW)?)
-            .then_some((Left::UnableToJoin, version)))
+            .then_some((Harm::UnableToJoin, version)))
     }
 
-    fn finding(&self, how: Left, lowest: u32) -> Finding {
-        let (target, lowest) = (
-            self.target,
-            if how == Left::UnableToJoin { self.target.minor.saturating_sub(1) } else { lowest },
-        );
-        let problem = match how {
-            Left::UnableToJoin => format!(
+    /// Workers are on this minor for a while in every upgrade.
+    fn previous_minor(&self) -> u32 {
+        self.target.minor.saturating_sub(1)
+    }
+
+    fn finding(&self, harm: Harm, skew: Skew<u32>) -> Finding {
+        let target = self.target;
+        let lowest = if harm == Harm::UnableToJoin { self.previous_minor() } else { skew.lowest };
+        let problem = match harm {
+            Harm::UnableToJoin => format!(
                 "{target} leaves these kubeadm workers below 1.{lowest}, unable to add or replace a machine"
             ),
             _ => format!("{target} needs workers on 1.{lowest} or later, and leaves these too far behind"),

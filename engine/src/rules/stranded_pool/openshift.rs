@@ -1,5 +1,7 @@
 use super::gaps::{unknown_versions, unseen_pools};
-use crate::model::{Change, ControlPlane, Counted, Finding, ListedPool, Move, Pool, Report, Version};
+use crate::model::{
+    Change, ControlPlane, Counted, Finding, ListedPool, Minor, Move, Report, Skew, Standing, Version,
+};
 use crate::read::{Known, Weight};
 
 pub fn check<K: ControlPlane>(change: &Change<K>, report: &mut Report) -> Known<()> {
@@ -41,24 +43,22 @@ fn check_rise<K: ControlPlane>(change: &Change<K>, report: &mut Report) -> Known
     }
     let target = version_move.target()?;
     let cluster = if change.is_create() { change.own_versions().highest()? } else { target };
-    compare(version_move, cluster, K::Pool::max_minors_behind(change.settings), pools, report)
+    compare(version_move, cluster, Skew::of_pools::<K::Pool>(cluster.minor, change.settings), pools, report)
 }
 
 fn compare(
     version_move: &Move,
     cluster: Version,
-    lag: u32,
+    skew: Skew<Minor>,
     pools: Vec<ListedPool>,
     report: &mut Report,
 ) -> Known<()> {
-    let (lowest, is_new) = (cluster.minor.back(lag), version_move.previous() == Ok(None));
+    let (lowest, is_new) = (skew.lowest, version_move.previous() == Ok(None));
     let (mut behind, mut ahead, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
     for ListedPool { name, version } in pools {
-        match version {
-            Ok(version) if version.minor < lowest => behind.push(format!("{name} ({version})")),
-            Ok(version) if version.minor > cluster.minor && is_new => {
-                ahead.push(format!("{name} ({version})"))
-            }
+        match version.map(|version| (skew.standing(version.minor), version)) {
+            Ok((Standing::TooFarBehind, version)) => behind.push(format!("{name} ({version})")),
+            Ok((Standing::Ahead, version)) if is_new => ahead.push(format!("{name} ({version})")),
             Ok(_) => {}
             Err(why) => unknown.push(format!("{name} ({})", why.reason)),
         }

@@ -1,0 +1,143 @@
+//! The table of control plane providers. To support another, add its row.
+
+use super::control_planes::KubernetesControlPlane;
+use super::reference::VERSIONS;
+use crate::model::{Kind, KubernetesVersion, Stored};
+
+pub static CONTROL_PLANE_PROVIDERS: &[Provider] = &[
+    Provider {
+        name: "kubeadm",
+        kind: Kind {
+            empty: || CONTROL_PLANE_PROVIDERS[0].kind.empty(),
+            ..KubernetesControlPlane::kind_named("KubeadmControlPlane", "kubeadmcontrolplanes", VERSIONS)
+        },
+        spelling: Spelling::WithPatch { suffix: "" },
+        on_skipped_minor: Reaction::Refuses,
+        on_lower_minor: Reaction::RollsOut,
+        is_cloud_service: false,
+    },
+    Provider {
+        name: "EKS",
+        kind: Kind {
+            empty: || CONTROL_PLANE_PROVIDERS[1].kind.empty(),
+            ..KubernetesControlPlane::kind_named(
+                "AWSManagedControlPlane",
+                "awsmanagedcontrolplanes",
+                &["v1beta2"],
+            )
+        },
+        spelling: Spelling::MinorOnly,
+        on_skipped_minor: Reaction::StepsThrough,
+        on_lower_minor: Reaction::Refuses,
+        is_cloud_service: true,
+    },
+];
+
+/// Stands in for the row of a kind that has none, of which only Cluster API's contract is known.
+static UNKNOWN_PROVIDER: Provider = Provider {
+    name: "its provider",
+    kind: KubernetesControlPlane::kind_named("control plane", "control planes", &[]),
+    spelling: Spelling::WithPatch { suffix: "" },
+    on_skipped_minor: Reaction::Unknown,
+    on_lower_minor: Reaction::Unknown,
+    is_cloud_service: false,
+};
+
+/// One kind of control plane, and how its controller treats a version.
+pub struct Provider {
+    /// The name that messages use.
+    pub name: &'static str,
+    pub kind: Kind,
+    pub spelling: Spelling,
+    /// What it does when `spec.version` rises by more than one minor.
+    pub on_skipped_minor: Reaction,
+    /// What it does when `spec.version` goes to a lower minor.
+    pub on_lower_minor: Reaction,
+    /// A cloud service runs it, and decides the cluster's networks and endpoint.
+    pub is_cloud_service: bool,
+}
+
+/// How a provider writes `spec.version`. Every spelling is read alike.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spelling {
+    /// As in `v1.33.4`, followed by the suffix that a distribution needs, such as `+rke2r1`.
+    WithPatch { suffix: &'static str },
+    /// As in `v1.33`. The provider chooses the patch, and ignores one that is written.
+    MinorOnly,
+}
+
+/// What a provider does with a change of version that Kubernetes does not support in one step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reaction {
+    /// Its own webhook refuses the change. It compares the new spec with the old, and not with the status.
+    Refuses,
+    /// It goes through each minor in turn, so the change is valid.
+    StepsThrough,
+    /// It has no check, and starts the change. The cluster may not survive that.
+    RollsOut,
+    Unknown,
+}
+
+impl Provider {
+    /// The row for the kind with this name.
+    pub fn of_kind(name: &str) -> Option<&'static Self> {
+        CONTROL_PLANE_PROVIDERS.iter().find(|provider| provider.kind.name == name)
+    }
+
+    /// The text to put in `spec.version`.
+    pub fn spell(&self, version: KubernetesVersion) -> String {
+        match self.spelling {
+            Spelling::WithPatch { suffix } => format!("v{version}{suffix}"),
+            Spelling::MinorOnly => format!("v1.{}", version.minor),
+        }
+    }
+
+    /// Whether a control plane that runs one of these versions has nothing to do when it is asked for the other.
+    pub fn treats_alike(&self, a: KubernetesVersion, b: KubernetesVersion) -> bool {
+        if self.spelling == Spelling::MinorOnly { a.minor == b.minor } else { a == b }
+    }
+}
+
+impl KubernetesControlPlane {
+    pub fn provider(&self) -> &'static Provider {
+        Provider::of_kind(self.kind().name).unwrap_or(&UNKNOWN_PROVIDER)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::rules::stranded_pool;
+
+    #[test]
+    fn an_object_keeps_its_kind_and_finds_its_row() {
+        for provider in CONTROL_PLANE_PROVIDERS {
+            let object = provider.kind.read(&json!({})).copy();
+            assert_eq!(object.kind(), &provider.kind);
+            assert_eq!(object.downcast::<KubernetesControlPlane>().unwrap().provider().name, provider.name);
+        }
+    }
+
+    #[test]
+    fn a_kind_without_a_row_is_read_by_the_contract() {
+        static KIND: Kind = KubernetesControlPlane::kind_named("OtherControlPlane", "others", &["v1"]);
+        let object = KIND.read(&json!({"spec": {"version": "v1.33.4+other.1"}}));
+        let control_plane = object.downcast::<KubernetesControlPlane>().unwrap();
+        assert_eq!(control_plane.desired_version(), Ok(Some(KubernetesVersion { minor: 33, patch: 4 })));
+        assert_eq!(control_plane.provider().on_skipped_minor, Reaction::Unknown);
+        assert!(stranded_pool::RULE.judges(object.kind()));
+    }
+
+    #[test]
+    fn eks_chooses_the_patch() {
+        let [older, newer] = [1, 4].map(|patch| KubernetesVersion { minor: 33, patch });
+        let describe = |kind| {
+            let provider = Provider::of_kind(kind).unwrap();
+            (provider.spell(newer), provider.treats_alike(older, newer))
+        };
+        assert_eq!(describe("KubeadmControlPlane"), ("v1.33.4".to_owned(), false));
+        assert_eq!(describe("AWSManagedControlPlane"), ("v1.33".to_owned(), true));
+    }
+}
