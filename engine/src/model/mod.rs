@@ -11,6 +11,7 @@ mod metadata;
 mod moves;
 mod network;
 mod object;
+pub mod policies;
 mod request;
 pub mod settings;
 mod skew;

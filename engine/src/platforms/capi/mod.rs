@@ -4,6 +4,7 @@ mod cluster;
 mod control_planes;
 mod generated;
 mod kubeadm;
+pub mod policies;
 mod preflight;
 mod providers;
 mod reference;

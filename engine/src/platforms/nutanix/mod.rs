@@ -1,6 +1,7 @@
 //! Cluster API Provider Nutanix, and the topology variables of its runtime extensions.
 
 mod cluster;
+pub mod policies;
 mod variables;
 
 pub use cluster::*;
