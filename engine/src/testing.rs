@@ -5,9 +5,9 @@ use std::time::SystemTime;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::judge::{Decision, review};
+use crate::judge::{Decision, review_write};
 pub use crate::model::Resource;
-use crate::model::{CLUSTER_NAME_LABEL, Inventory, Kind, Object, Request, Requester, Settings};
+use crate::model::{CLUSTER_NAME_LABEL, Inventory, Kind, Object, Request, Requester, Settings, Tool};
 pub use crate::platforms::aws::*;
 pub use crate::platforms::capi::*;
 pub use crate::platforms::hypershift::*;
@@ -141,6 +141,6 @@ impl Scene {
             dry_run: false,
             offline: None,
         };
-        review(request, &self.settings, &inventory, self.now)
+        review_write(request, Tool::behind(request, None), &self.settings, &inventory, self.now)
     }
 }

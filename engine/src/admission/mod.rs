@@ -12,10 +12,10 @@ use crate::read::{Cause, Unverified};
 use crate::response::Response;
 use payload::Payload;
 
-/// Answers any bytes at all. What cannot be read is unverified. `connect` gives the way to the cluster.
+/// Answers any bytes at all. What cannot be read is unverified. `connect` makes the lookups.
 pub fn admit<L: Lookup>(payload: &[u8], connect: impl FnOnce(&Settings) -> L, now: SystemTime) -> Response {
-    let Payload { request, settings, passes_unseen } = &Payload::read(payload).unwrap_or_default();
-    if *passes_unseen {
+    let Payload { request, settings, needs_no_review } = &Payload::read(payload).unwrap_or_default();
+    if *needs_no_review {
         return Response::accept();
     }
     let (decisions, settings) = match Settings::read(settings, &judge::rule_ids().collect::<Vec<_>>()) {
@@ -35,6 +35,8 @@ pub fn admit<L: Lookup>(payload: &[u8], connect: impl FnOnce(&Settings) -> L, no
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
     use crate::model::Inventory;
 
@@ -73,6 +75,38 @@ mod tests {
                 matches!(&warnings[..], [line] if line.contains("[dedicated-host] ") && !line.contains("secret")),
                 "{payload}: {warnings:?}"
             );
+        }
+    }
+
+    #[test]
+    fn an_edit_with_kubectl_is_denied_although_the_object_has_flux_labels() {
+        let mut inventory = Inventory::default();
+        let reference = json!({"kind": "KubeadmControlPlane", "name": "web"});
+        for (group, kind, spec) in [
+            ("cluster.x-k8s.io", "Cluster", json!({"controlPlaneRef": reference})),
+            ("controlplane.cluster.x-k8s.io", "KubeadmControlPlane", json!({"version": "v1.33.1"})),
+        ] {
+            let object = json!({"metadata": {"name": "web"}, "spec": spec});
+            inventory.insert("clusters", crate::platforms::find(group, kind).unwrap().read(&object));
+        }
+        let annotations = |field_manager: &str| {
+            let payload = json!({"request": {
+                "kind": {"group": "cluster.x-k8s.io", "version": "v1beta2", "kind": "MachineDeployment"},
+                "operation": "CREATE",
+                "namespace": "clusters",
+                "userInfo": {"username": "someone"},
+                "options": {"fieldManager": field_manager},
+                "object": {
+                    "metadata": {"labels": {"kustomize.toolkit.fluxcd.io/name": "clusters"}},
+                    "spec": {"clusterName": "web", "template": {"spec": {"version": "v1.34.1"}}},
+                },
+            }});
+            admit(payload.to_string().as_bytes(), |_| inventory.clone(), SystemTime::UNIX_EPOCH)
+                .audit_annotations
+        };
+        assert_eq!(annotations("kustomize-controller"), [("write-order", "pool-version-skew".into())]);
+        for by_hand in ["kubectl", "kubectl-edit", "kubectl-client-side-apply"] {
+            assert_eq!(annotations(by_hand), [("denied", "pool-version-skew".into())]);
         }
     }
 

@@ -10,9 +10,11 @@ pub(super) struct Objects {
     pub new: Option<Box<dyn Object>>,
     pub old: Option<Box<dyn Object>>,
     reading: Option<Reading>,
-    pass_unseen: Option<bool>,
+    /// The answer of [`Self::need_no_review`], once it has been asked while reading.
+    need_no_review: Option<bool>,
 }
 
+/// The object that the reader is in, and the parts of it that have gone by.
 struct Reading {
     kind: &'static Kind,
     is_old: bool,
@@ -25,15 +27,15 @@ impl Objects {
         self.reading = Some(Reading { kind, is_old, has_metadata: false, has_spec: false });
     }
 
-    /// Whether an update from the old to the new is passed whatever the settings say.
-    pub fn pass_unseen(&self) -> bool {
+    /// Whether the update from the old object to the new touches nothing that a rule judges.
+    pub fn need_no_review(&self) -> bool {
         let compare = || {
             self.old
                 .as_deref()
                 .zip(self.new.as_deref())
-                .is_some_and(|(old, new)| judge::passes_unseen(old, new))
+                .is_some_and(|(old, new)| judge::needs_no_review(old, new))
         };
-        self.pass_unseen.unwrap_or_else(compare)
+        self.need_no_review.unwrap_or_else(compare)
     }
 }
 
@@ -55,8 +57,8 @@ impl View for Objects {
         reading.has_spec |= key == "spec";
         // A status is most of a cluster, and an update that nothing judges has no use for it.
         if key == "status" && reading.has_metadata && reading.has_spec && self.new.is_some() {
-            self.pass_unseen = Some(self.pass_unseen());
-            if self.pass_unseen() {
+            self.need_no_review = Some(self.need_no_review());
+            if self.need_no_review() {
                 return None;
             }
         }

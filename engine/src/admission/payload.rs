@@ -13,7 +13,7 @@ pub(super) struct Payload<'a> {
     pub request: AdmissionRequest,
     pub settings: Json<'a>,
     /// The request passes whatever the settings are, so the reader stopped before them.
-    pub passes_unseen: bool,
+    pub needs_no_review: bool,
 }
 
 impl<'a> Payload<'a> {
@@ -31,7 +31,7 @@ impl<'a> Payload<'a> {
         let mut deserializer = serde_json::Deserializer::from_str(json);
         // To serde_json, a map that was left half read is an error.
         let is_whole = deserializer.deserialize_map(&mut self).and_then(|()| deserializer.end()).is_ok();
-        (is_whole || self.passes_unseen).then_some(self)
+        (is_whole || self.needs_no_review).then_some(self)
     }
 }
 
@@ -47,9 +47,9 @@ impl<'a> Visitor<'a> for &mut Payload<'a> {
             match &*key {
                 "request" => {
                     map.next_value_seed(&mut self.request)?;
-                    self.passes_unseen =
-                        !self.request.object_came_before_kind && self.request.passes_unseen();
-                    if self.passes_unseen {
+                    self.needs_no_review =
+                        !self.request.object_came_before_kind && self.request.needs_no_review();
+                    if self.needs_no_review {
                         break;
                     }
                 }

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use super::objects::Objects;
 use crate::judge::{self, Decision};
-use crate::model::{Kind, Lookup, Request, Requester, Settings};
+use crate::model::{Kind, Lookup, Request, Requester, Settings, Tool};
 use crate::platforms;
 use crate::read::{Cause, Flag, Known, LongList, Text, Unverified, View, view};
 
@@ -16,7 +16,10 @@ view! {
         "namespace" => namespace: Text,
         "userInfo" => user: User,
         "dryRun" => dry_run: Flag,
+        "options" => options: WriteOptions,
     }
+
+    struct WriteOptions { "fieldManager" => field_manager: Text }
 
     struct GroupKind { "group" => group: Text, "version" => version: Text, "kind" => kind: Text }
 
@@ -52,11 +55,11 @@ impl AdmissionRequest {
     }
 
     /// Whether no setting could make this anything but a clean pass.
-    pub fn passes_unseen(&self) -> bool {
+    pub fn needs_no_review(&self) -> bool {
         let Header { operation, sub_resource, namespace, user, dry_run, .. } = &self.header;
         let is_readable =
             sub_resource.get().and(namespace.get()).and(user.username.get()).and(dry_run.get()).is_ok();
-        is_readable && operation.is("UPDATE") == Ok(true) && self.objects.pass_unseen() || self.is_exempt()
+        is_readable && operation.is("UPDATE") == Ok(true) && self.objects.need_no_review() || self.is_exempt()
     }
 
     /// An empty request that knows this one's kind, for the second pass.
@@ -68,7 +71,7 @@ impl AdmissionRequest {
         if self.is_exempt() {
             return Ok(Vec::new());
         }
-        let Header { kind, operation, sub_resource, namespace, user, dry_run } = &self.header;
+        let Header { kind, operation, sub_resource, namespace, user, dry_run, options } = &self.header;
         // These decide who may waive and what only warns, so a guess could be a wrong denial.
         sub_resource.get().and(user.username.get()).and(dry_run.get())?;
         let (object, old) =
@@ -96,7 +99,8 @@ impl AdmissionRequest {
             dry_run: self.is_dry_run(),
             offline: None,
         };
-        Ok(judge::review(request, settings, lookup, now))
+        let tool = Tool::behind(request, options.field_manager.present().map(String::as_str));
+        Ok(judge::review_write(request, tool, settings, lookup, now))
     }
 }
 

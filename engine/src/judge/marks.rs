@@ -1,4 +1,4 @@
-//! The marks of an object that nobody just wrote: it is being restored, moved or generated.
+//! The marks which show that an object is being restored, moved or generated, and not written by its author.
 
 use crate::model::{Object, Request, annotation_path};
 use crate::platforms::capi::annotation_of_generator;
@@ -8,7 +8,7 @@ use crate::read::Text;
 pub(super) fn mark(Request { object, old, .. }: Request) -> Option<String> {
     let metadata = object.metadata();
     if let Some(old) = old {
-        // A topology keeps writing what it generated.
+        // Only a topology goes on updating the objects that it generated.
         return generated(old).filter(|_| old.metadata().is_owned_by_topology());
     }
     let is_cluster_api = |text: &Text| text.present().is_some_and(|text| text.contains("cluster.x-k8s.io"));

@@ -8,5 +8,5 @@ mod review;
 mod waivers;
 
 pub use catalogue::{RULES, find_rule, judges, rule_ids};
-pub use review::{Decision, Outcome, SKIP, passes_unseen, review, unreadable};
+pub use review::{Decision, Outcome, SKIP, Softening, needs_no_review, review, review_write, unreadable};
 pub use waivers::SkipList;

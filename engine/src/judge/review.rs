@@ -5,7 +5,9 @@ use std::time::SystemTime;
 use super::catalogue::{RULES, judges};
 use super::ratchet;
 use super::waivers::Waivers;
-use crate::model::{Action, Context, Finding, Kind, Lookup, Lookups, Object, Report, Request, Settings};
+use crate::model::{
+    Action, Context, Finding, Kind, Lookup, Lookups, Object, Report, Request, Settings, Tool,
+};
 use crate::read::{Unverified, Weight};
 use crate::rules::{AnyCheck, Rule};
 
@@ -18,6 +20,28 @@ pub struct Decision {
     pub rule: &'static str,
     pub denies: bool,
     pub outcome: Outcome,
+    /// Why this only warns, if it would otherwise deny.
+    pub softened_by: Option<Softening>,
+}
+
+impl Decision {
+    pub fn new(rule: &'static str, denies: bool, outcome: Outcome) -> Self {
+        Self { rule, denies, outcome, softened_by: None }
+    }
+
+    fn soften(&mut self, softening: Softening) {
+        self.denies = false;
+        self.softened_by = Some(softening);
+    }
+}
+
+/// What turned a denial into a warning.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Softening {
+    /// The field at this path marks the object as restored, moved or generated.
+    Mark(String),
+    /// The denial would have kept a tool from writing the object that cures it.
+    WriteOrder,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +53,17 @@ pub enum Outcome {
 
 /// The decisions on one request, in the order of the catalogue. None at all is a clean pass.
 pub fn review(request: Request, settings: &Settings, lookup: &dyn Lookup, now: SystemTime) -> Vec<Decision> {
+    review_write(request, None, settings, lookup, now)
+}
+
+/// Like [`review`], for one write among those that a tool makes for a commit.
+pub fn review_write(
+    request: Request,
+    tool: Option<Tool>,
+    settings: &Settings,
+    lookup: &dyn Lookup,
+    now: SystemTime,
+) -> Vec<Decision> {
     if request.object.metadata().is_being_deleted() {
         return Vec::new();
     }
@@ -37,7 +72,7 @@ pub fn review(request: Request, settings: &Settings, lookup: &dyn Lookup, now: S
         return Vec::new();
     }
     let waivers = Waivers::new(request, &settings.skip);
-    let about_waivers = |denies, finding| Decision { rule: SKIP, denies, outcome: Outcome::Finding(finding) };
+    let about_waivers = |denies, finding| Decision::new(SKIP, denies, Outcome::Finding(finding));
     let refused = waivers.refused();
     let mut decisions: Vec<_> = refused.iter().map(|key| about_waivers(true, waivers.refusal(key))).collect();
     if called_for.is_empty() && request.old.is_some() {
@@ -45,7 +80,8 @@ pub fn review(request: Request, settings: &Settings, lookup: &dyn Lookup, now: S
     }
 
     let lookups = Lookups::new(lookup);
-    let context = Context::new(request, settings, &lookups, &refused);
+    let mut context = Context::new(request, settings, &lookups, &refused);
+    context.tool = tool;
     let (skipped, mistakes) = waivers.skip_list(&context, now);
     decisions.extend(mistakes.into_iter().map(|mistake| about_waivers(false, mistake)));
     let first_of_a_rule = decisions.len();
@@ -53,7 +89,7 @@ pub fn review(request: Request, settings: &Settings, lookup: &dyn Lookup, now: S
         match waivers.annotation_that_skips(rule, &skipped, &context) {
             Some(annotation) => {
                 let outcome = Outcome::Skipped { annotation: annotation.to_owned() };
-                decisions.push(Decision { rule: rule.id, denies: false, outcome });
+                decisions.push(Decision::new(rule.id, false, outcome));
             }
             None => judge(rule, checks, &context, &mut decisions),
         }
@@ -61,17 +97,20 @@ pub fn review(request: Request, settings: &Settings, lookup: &dyn Lookup, now: S
 
     let of_rules = decisions.get_mut(first_of_a_rule..).unwrap_or_default();
     if of_rules.iter().any(|decision| decision.denies) {
-        match waivers.is_marked() {
-            Ok(true) => of_rules.iter_mut().for_each(|decision| decision.denies = false),
-            Ok(false) => {}
+        match waivers.softening_mark() {
+            Ok(Some(path)) => {
+                let denials = of_rules.iter_mut().filter(|decision| decision.denies);
+                denials.for_each(|decision| decision.soften(Softening::Mark(path.clone())));
+            }
+            Ok(None) => {}
             Err(refused) => decisions.push(about_waivers(false, refused)),
         }
     }
     without_echoes(decisions)
 }
 
-/// Whether an update is passed whatever the settings say, so that they need not be read.
-pub fn passes_unseen(old: &dyn Object, new: &dyn Object) -> bool {
+/// Whether an update touches nothing that a rule judges. It then passes, and the settings need not be read.
+pub fn needs_no_review(old: &dyn Object, new: &dyn Object) -> bool {
     let kind = new.kind();
     let is_called_for = |check: &&dyn AnyCheck| check.judges(kind) && check.is_called_for(Some(old), new);
     // Any annotation may be the one that waives.
@@ -129,22 +168,33 @@ fn judge(rule: &Rule, checks: &[&dyn AnyCheck], context: &Context, decisions: &m
         match of_the_move.and_then(|judged| judged.doubt.clone()) {
             Some(doubt) if finding.warns_only => report.unverified(doubt.at_most(Weight::Warning)),
             Some(doubt) => report.unverified(doubt),
-            None => {
-                let denies = denies && !finding.warns_only;
-                decisions.push(Decision { rule: rule.id, denies, outcome: Outcome::Finding(finding) });
-            }
+            None => decisions.push(decide(rule, denies && !finding.warns_only, finding, context)),
         }
     }
     decisions.extend(report.unverified.into_iter().map(|why| unverified(rule, why, dry_run, settings)));
 }
 
+/// A finding does not deny if that would keep a tool from writing the object that cures it.
+fn decide(rule: &Rule, denies: bool, mut finding: Finding, context: &Context) -> Decision {
+    let blocked_cure = finding.cure.filter(|cure| denies && context.denial_would_block(cure));
+    let Some((tool, cure)) = context.tool.zip(blocked_cure) else {
+        return Decision::new(rule.id, denies, Outcome::Finding(finding));
+    };
+    finding.remedy.extend([
+        " (this only warns, since a denial would stop ",
+        tool.name(),
+        " before it writes any ",
+        cure.name,
+        ")",
+    ]);
+    let mut decision = Decision::new(rule.id, denies, Outcome::Finding(finding));
+    decision.soften(Softening::WriteOrder);
+    decision
+}
+
 fn unverified(rule: &Rule, why: Unverified, dry_run: bool, settings: &Settings) -> Decision {
     let may_deny = why.weight == Weight::Full && action(rule, settings) == Action::Deny && !dry_run;
-    Decision {
-        rule: rule.id,
-        denies: settings.deny_unverified && may_deny,
-        outcome: Outcome::Unverified(why),
-    }
+    Decision::new(rule.id, settings.deny_unverified && may_deny, Outcome::Unverified(why))
 }
 
 /// Drops the warnings that only repeat another rule's finding.
@@ -154,7 +204,10 @@ fn without_echoes(mut decisions: Vec<Decision>) -> Vec<Decision> {
         let is_finding_of =
             |id, decision: &Decision| decision.rule == id && matches!(decision.outcome, Outcome::Finding(_));
         if decisions.iter().any(|decision| is_finding_of(original.id, decision)) {
-            decisions.retain(|decision| decision.denies || !is_finding_of(rule.id, decision));
+            // A softened denial stays, so that the audit log names its rule.
+            decisions.retain(|decision| {
+                decision.denies || decision.softened_by.is_some() || !is_finding_of(rule.id, decision)
+            });
         }
     }
     decisions

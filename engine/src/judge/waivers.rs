@@ -60,7 +60,7 @@ impl<'a> Waivers<'a> {
         Self { request, settings, may_waive }
     }
 
-    /// The annotations that this requester changes, but may not.
+    /// The waiver annotations that this request changes, although its requester may not waive rules.
     pub fn refused(&self) -> Vec<&'a str> {
         if self.may_waive {
             return Vec::new();
@@ -97,7 +97,7 @@ impl<'a> Waivers<'a> {
         let mut mistakes = Vec::new();
         if !list.unknown.is_empty() {
             let names = list.unknown.iter().map(|name| format!("\"{name}\"")).collect();
-            let problem = "these names are no rules, and skip nothing".to_owned();
+            let problem = "these names are not rules, and skip nothing".to_owned();
             mistakes.push(mistake(problem, "use the ID that starts the finding, or all").listing(names));
         }
         if list.is_past_limit {
@@ -120,9 +120,9 @@ impl<'a> Waivers<'a> {
         (is_honored && skips_release_validation(context)).then_some(SKIP_RELEASE_VALIDATION)
     }
 
-    /// Whether a mark turns denials into warnings. The error says why one that is there does not.
-    pub fn is_marked(&self) -> Result<bool, Finding> {
-        let Some(requester) = self.request.requester else { return Ok(false) };
+    /// The path of the mark that turns denials into warnings. The error says why a mark does not count.
+    pub fn softening_mark(&self) -> Result<Option<String>, Finding> {
+        let Some(requester) = self.request.requester else { return Ok(None) };
         match mark(self.request) {
             Some(path) if !self.may_waive => Err(Finding::new(
                 path,
@@ -132,7 +132,7 @@ impl<'a> Waivers<'a> {
                 ),
                 "if that account restores, moves or generates objects, list it in skip.users",
             )),
-            path => Ok(path.is_some()),
+            path => Ok(path),
         }
     }
 
@@ -202,6 +202,28 @@ mod tests {
     }
 
     #[test]
+    fn the_audit_log_names_a_mark_that_softened_a_denial() {
+        let bad = || Scene::create(AwsMachine::KIND).set("spec.hostAffinity", "host");
+        let marks = [
+            ("metadata.finalizers", json!(["a.cluster.x-k8s.io"]), "metadata.finalizers"),
+            (
+                "metadata.labels",
+                json!({"velero.io/restore-name": "a"}),
+                "metadata.labels.velero.io/restore-name",
+            ),
+        ];
+        for (field, value, path) in marks {
+            let response = bad().set(field, &value).response();
+            assert!(response.accepted);
+            assert_eq!(
+                response.audit_annotations,
+                [("skipped", "dedicated-host".into()), ("mark", path.into())]
+            );
+            assert_eq!(Scene::create(AwsMachine::KIND).set(field, value).response().audit_annotations, []);
+        }
+    }
+
+    #[test]
     fn wording() {
         let unlisted = json!({"skip": {"users": ["release-bot"]}});
         let machine = || Scene::create(AwsMachine::KIND);
@@ -229,7 +251,7 @@ mod tests {
             [dedicated-host] spec.hostAffinity: host affinity needs tenancy: host; set tenancy: host, or set hostAffinity: default
             To waive a rule, name it in the annotation cluster-lifecycle-policy/skip on this AWSMachine
 
-            [skip] metadata.annotations.cluster-lifecycle-policy/skip: these names are no rules, and skip nothing: "tenancy", "hosts"; use the ID that starts the finding, or all
+            [skip] metadata.annotations.cluster-lifecycle-policy/skip: these names are not rules, and skip nothing: "tenancy", "hosts"; use the ID that starts the finding, or all
 
             [skip] metadata.annotations.cluster-lifecycle-policy/skip: admin may not set or change a waiver; leave this annotation as it was, or ask someone listed in skip.users or skip.groups
             To waive a rule, name it in the annotation cluster-lifecycle-policy/skip on this AWSMachine

@@ -13,7 +13,8 @@ use super::moves::Move;
 use super::object::{Key, Kind, Object, Resource};
 use super::request::Request;
 use super::settings::Settings;
-use crate::read::{Cause, Known, Text, Unverified};
+use super::write_order::Tool;
+use crate::read::{Cause, Known, Text, Unverified, Weight};
 
 pub struct Change<'a, K> {
     pub object: &'a K,
@@ -46,10 +47,13 @@ impl<'a, K> Deref for Change<'a, K> {
 pub struct Context<'a> {
     pub request: Request<'a>,
     pub settings: &'a Settings,
-    /// The annotations that the requester changed but may not.
+    /// The tool that sent the request, if it is one that stops at a denial.
+    pub tool: Option<Tool>,
+    /// The waiver annotations that the requester changed without being allowed to.
     refused_waivers: &'a [&'a str],
     lookups: &'a Lookups<'a>,
     pub(super) version_move: OnceCell<Option<Move>>,
+    /// The values that [`Self::once`] has computed.
     worked_out: Rc<RefCell<Vec<Rc<dyn Any>>>>,
 }
 
@@ -61,7 +65,7 @@ impl<'a> Context<'a> {
         refused_waivers: &'a [&'a str],
     ) -> Self {
         let (version_move, worked_out) = Default::default();
-        Self { request, settings, refused_waivers, lookups, version_move, worked_out }
+        Self { request, settings, tool: None, refused_waivers, lookups, version_move, worked_out }
     }
 
     /// The old object of an UPDATE, as if it were being created.
@@ -75,6 +79,20 @@ impl<'a> Context<'a> {
 
     pub fn is_create(&self) -> bool {
         self.request.old.is_none()
+    }
+
+    /// Whether a denial may keep the requester's tool from ever writing an object of this kind.
+    pub fn denial_would_block(&self, kind: &Kind) -> bool {
+        self.tool.is_some_and(|tool| tool.stops_before(self.request, kind))
+    }
+
+    /// Does for a reason not to check what [`Finding::cured_by`](super::Finding::cured_by) does for a finding.
+    pub fn gap_cured_by(&self, kind: &Kind, why: Unverified) -> Unverified {
+        if why.weight == Weight::Full && self.denial_would_block(kind) {
+            why.at_most(Weight::Warning)
+        } else {
+            why
+        }
     }
 
     /// Whether this is the checker, with no way to tell that a cluster has no pools but those it found.
@@ -205,12 +223,12 @@ impl<'a> Context<'a> {
 }
 
 fn sorted(objects: Vec<Arc<dyn Object>>) -> Vec<Arc<dyn Object>> {
-    let mut places: Vec<_> = objects
+    let mut named: Vec<_> = objects
         .iter()
         .map(|object| ((object.metadata().name(), object.metadata().namespace()), object))
         .collect();
-    places.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    places.into_iter().map(|(_, object)| object.clone()).collect()
+    named.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    named.into_iter().map(|(_, object)| object.clone()).collect()
 }
 
 fn downcast<K: Object>(object: Arc<dyn Object>) -> Option<Arc<K>> {

@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use super::object::Kind;
 use crate::read::{Known, Unverified};
 
 /// Tells one fault from another across an update, whatever its wording or its place in a list.
@@ -35,13 +36,15 @@ pub struct Finding {
     pub warns_only: bool,
     /// The fault is a move of the version, although the path is another field's.
     pub is_of_the_move: bool,
+    /// The kind of another object that the same commit could write so that this one is right.
+    pub cure: Option<&'static Kind>,
     key: Option<FaultKey>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
     pub text: Arc<str>,
-    /// Makes this item a fault of its own.
+    /// With a key, the item counts as a separate fault when an update is compared with the stored object.
     pub key: Option<FaultKey>,
 }
 
@@ -63,7 +66,17 @@ impl Finding {
     #[inline(never)]
     fn of_text(path: String, problem: String, remedy: String) -> Self {
         let (items, wording) = (Vec::new(), Wording::List);
-        Self { path, problem, items, wording, remedy, warns_only: false, is_of_the_move: false, key: None }
+        Self {
+            path,
+            problem,
+            items,
+            wording,
+            remedy,
+            warns_only: false,
+            is_of_the_move: false,
+            cure: None,
+            key: None,
+        }
     }
 
     pub fn listing(self, items: Vec<String>) -> Self {
@@ -77,7 +90,7 @@ impl Finding {
         Self { items, wording, ..self }
     }
 
-    /// Names the fault by what makes it one. Without this, its path names it.
+    /// Says what identifies the fault, so that an update which keeps it is not blamed for it. The default is the path.
     pub fn keyed(self, identity: impl Hash) -> Self {
         Self { key: Some(FaultKey::of(identity)), ..self }
     }
@@ -88,6 +101,12 @@ impl Finding {
 
     pub fn warn_only_if(self, may_be_right: bool) -> Self {
         Self { warns_only: self.warns_only || may_be_right, ..self }
+    }
+
+    /// Says that writing an object of this kind could make the finding go away. The finding then only warns
+    /// where a denial would keep a [`Tool`](super::Tool) from that write.
+    pub fn cured_by(self, kind: impl Into<Option<&'static Kind>>) -> Self {
+        Self { cure: kind.into(), ..self }
     }
 
     pub fn of_the_move(self) -> Self {

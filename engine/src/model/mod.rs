@@ -19,6 +19,7 @@ mod stub;
 pub mod upgrade;
 mod versioned;
 mod versions;
+mod write_order;
 
 pub use change::{Change, Context};
 pub use finding::{FaultKey, Finding, Item, Report, Wording};
@@ -43,3 +44,4 @@ pub use versioned::{
     version_changed, version_in,
 };
 pub use versions::{Minor, Version};
+pub use write_order::Tool;

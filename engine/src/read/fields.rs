@@ -289,13 +289,6 @@ impl TextMap {
     pub fn is_whole(&self) -> Known<()> {
         self.missing.get().map(|_| ())
     }
-
-    pub fn set(&mut self, key: &str, value: Text) {
-        self.entries.retain(|(name, _)| **name != *key);
-        if !value.is_absent() {
-            self.entries.push((key.into(), value));
-        }
-    }
 }
 
 impl View for TextMap {

@@ -1,14 +1,14 @@
-//! Words decisions as a message, warnings and audit annotations.
+//! Turns decisions into a message, warnings and audit annotations.
 //!
 //! This is the only place that escapes and shortens text. It treats all of a finding as untrusted,
 //! so no rule can forget to.
 
 mod text;
 
-use crate::judge::{Decision, Outcome};
+use crate::judge::{Decision, Outcome, Softening};
 use crate::model::{Finding, Wording};
 use crate::read::Weight;
-use text::{clean, shorten};
+use text::{clean, shorten, without_cues_to_delete};
 
 /// Past this many characters of warnings, the API server cuts each one and drops the rest.
 /// We count bytes, which is never less.
@@ -48,7 +48,7 @@ impl Response {
             let room = LIMIT.saturating_sub(closing.len());
             let mut denials = lines(decisions.iter().filter(|decision| decision.denies), room);
             denials.push(closing);
-            Some(denials.join("\n"))
+            Some(without_cues_to_delete(&denials.join("\n")))
         };
         Self { accepted, message, warnings, audit_annotations: audit_annotations(decisions) }
     }
@@ -196,7 +196,15 @@ fn audit_annotations(decisions: &[Decision]) -> Vec<(&'static str, String)> {
     let annotations = [
         annotation("denied", |decision| decision.denies),
         annotation("unverified", |decision| matches!(decision.outcome, Outcome::Unverified(_))),
-        annotation("skipped", |decision| matches!(decision.outcome, Outcome::Skipped { .. })),
+        annotation("skipped", |decision| {
+            matches!(decision.outcome, Outcome::Skipped { .. })
+                || matches!(decision.softened_by, Some(Softening::Mark(_)))
+        }),
+        decisions.iter().find_map(|decision| match &decision.softened_by {
+            Some(Softening::Mark(path)) => Some(("mark", path.clone())),
+            _ => None,
+        }),
+        annotation("write-order", |decision| decision.softened_by == Some(Softening::WriteOrder)),
     ];
     annotations.into_iter().flatten().collect()
 }
@@ -205,20 +213,20 @@ fn audit_annotations(decisions: &[Decision]) -> Vec<(&'static str, String)> {
 mod tests {
     use super::*;
     use crate::judge::RULES;
+    use crate::model::Item;
     use crate::read::{Cause, Unverified};
 
     fn finding(rule: &'static str, denies: bool, problem: &str) -> Decision {
-        Decision { rule, denies, outcome: Outcome::Finding(Finding::new("spec", problem, "fix it")) }
+        Decision::new(rule, denies, Outcome::Finding(Finding::new("spec", problem, "fix it")))
     }
 
     fn unverified(rule: &'static str, denies: bool, reason: &str) -> Decision {
-        Decision { rule, denies, outcome: Outcome::Unverified(Unverified::new(Cause::Other, reason)) }
+        Decision::new(rule, denies, Outcome::Unverified(Unverified::new(Cause::Other, reason)))
     }
 
     #[test]
     fn audit_annotations_list_each_rule_once() {
-        let skipped =
-            Decision { rule: "d", denies: false, outcome: Outcome::Skipped { annotation: "key".into() } };
+        let skipped = Decision::new("d", false, Outcome::Skipped { annotation: "key".into() });
         let decisions = [
             finding("a", true, "1"),
             finding("a", true, "2"),
@@ -231,6 +239,25 @@ mod tests {
             annotations,
             [("denied", "a,b".into()), ("unverified", "b,c".into()), ("skipped", "d".into())]
         );
+    }
+
+    #[test]
+    fn no_denial_matches_the_patterns_on_which_flux_deletes() {
+        let mut decisions = Vec::new();
+        for space in [" ", "  ", "\t", "\n", "\r\n", "\x0c"] {
+            let text = format!("this{space}immutable{space}fields is{space}immutable");
+            decisions.extend([finding("a", true, &text), unverified("b", true, &text)]);
+        }
+        // Here the words meet only when the parts of a line are joined.
+        let item = Item { text: "immutable".into(), key: None };
+        let joined = Finding::new("spec", "it is", "fix it").of_items(Wording::Sentence, vec![item]);
+        decisions.push(Decision::new("c", true, Outcome::Finding(joined)));
+
+        let message = Response::new(&decisions, "key", "NodePool", false).message.unwrap();
+        let spaced = message.replace(char::is_whitespace, " ");
+        assert!(!spaced.contains("is immutable") && !spaced.contains("immutable field"), "{message}");
+        assert!(message.contains("[a] spec: this-immutable-fields is-immutable; fix it"), "{message}");
+        assert!(message.contains("[c] spec: it is-immutable; fix it"), "{message}");
     }
 
     #[test]

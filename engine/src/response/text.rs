@@ -34,6 +34,14 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     [head, ELLIPSIS, tail].concat().into()
 }
 
+/// Puts a hyphen into the phrases that Flux takes for a refused change to an immutable field. With `force`,
+/// Flux would delete the object and create it again. It looks for them anywhere, even inside other words.
+///
+/// Its patterns allow any white space between the words, but [`clean`] leaves only single spaces.
+pub fn without_cues_to_delete(denial: &str) -> String {
+    denial.replace("is immutable", "is-immutable").replace("immutable field", "immutable-field")
+}
+
 fn is_break(character: char) -> bool {
     let steers_direction =
         matches!(character, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

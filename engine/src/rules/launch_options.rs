@@ -9,6 +9,11 @@
 //! - `capacityReservationId` and the `capacityReservationPreference` `Open` or `None`.
 //! - Spot and `capacityReservationId`, or the preference `CapacityReservationsOnly`.
 //!
+//! The provider takes even an empty `capacityReservationId` for a reservation.
+//!
+//! An AWSMachinePool with `marketType: Spot` needs `spotMarketOptions`, or the provider's controller panics.
+//! A pool with a `mixedInstancesPolicy` may not have those options, so it must leave `marketType` out.
+//!
 //! `elasticIpPool.publicIpv4Pool` must start with `ipv4pool-ec2-`.
 //!
 //! These need another field. On a template they only warn, since a ClusterClass patch may add it:
@@ -57,7 +62,8 @@
 //! ## Upstream
 //!
 //! - Cluster API Provider AWS: [`validateInstanceMarketType`, `validateCapacityReservation` and `validateNetworkElasticIPPool`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/webhooks/awsmachine_webhook.go),
-//!   and [`runInstance`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/pkg/cloud/services/ec2/instances.go)
+//!   [`runInstance`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/pkg/cloud/services/ec2/instances.go)
+//!   and [`getLaunchTemplateInstanceMarketOptionsRequest`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/pkg/cloud/services/ec2/launchtemplate.go)
 
 use super::{Check, Rule};
 use crate::model::{Action, Change, Finding, Report};
@@ -77,10 +83,12 @@ pub static RULE: Rule = Rule {
         &Check::<AwsMachinePool>::of_state(instance_changed, |change, report| {
             check(change, Holder::Pool, report)
         }),
+        &Check::of_state(instance_changed, check_spot_pool),
     ],
     ..Rule::new("launch-options", Action::Deny)
 };
 
+/// The kind of object that the options are in.
 #[derive(Clone, Copy, PartialEq)]
 enum Holder {
     Machine,
@@ -96,6 +104,21 @@ fn check<K: HasInstance>(change: &Change<K>, holder: Holder, report: &mut Report
     if holder == Holder::Pool { Ok(()) } else { options.check_placement_and_address(report) }
 }
 
+/// For a pool, the provider reads the price from `spotMarketOptions` without checking that they are there.
+fn check_spot_pool(change: &Change<AwsMachinePool>, report: &mut Report) -> Known<()> {
+    let spec = &change.object.spec;
+    if spec.launch_template.market_type.is("Spot")? && !spec.launch_template.spot_market_options.is_set()? {
+        let remedy = if spec.mixed_instances_policy.is_set()? {
+            "remove marketType, and ask for Spot instances in mixedInstancesPolicy.instancesDistribution"
+        } else {
+            "add spotMarketOptions: {}"
+        };
+        let problem = "Spot with no spotMarketOptions makes the provider's controller panic";
+        report.finding(Finding::new([AwsMachinePool::PREFIX, "marketType"].concat(), problem, remedy));
+    }
+    Ok(())
+}
+
 struct Options<'a> {
     prefix: &'static str,
     instance: &'a Instance,
@@ -106,7 +129,7 @@ impl Options<'_> {
     fn check_market(&self, report: &mut Report) -> Known<()> {
         let instance = self.instance;
         let (market, preference) = (instance.market_type.text()?, instance.reservation_preference.text()?);
-        let has_reservation = instance.reservation_id.text()?.is_some();
+        let has_reservation = instance.reservation_id.is_set()?;
         let launches_on_demand = self.holder == Holder::Pool && market == Some("OnDemand");
         if let Some(market @ ("CapacityBlock" | "OnDemand")) = market
             && instance.spot_market_options.is_set()?
@@ -184,7 +207,14 @@ impl Options<'_> {
     }
 
     fn conflict(&self, field: &str, other: &str) -> Finding {
-        Finding::new(self.path(field), [field, " cannot be used with ", other].concat(), "remove one of them")
+        let is_empty_reservation =
+            field == "capacityReservationId" && self.instance.reservation_id.text() == Ok(None);
+        let remedy = if is_empty_reservation {
+            "remove capacityReservationId, since the provider takes even an empty one for a reservation"
+        } else {
+            "remove one of them"
+        };
+        Finding::new(self.path(field), [field, " cannot be used with ", other].concat(), remedy)
             .keyed((field, other))
     }
 

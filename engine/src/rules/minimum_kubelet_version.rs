@@ -14,6 +14,10 @@
 //!
 //! When a NodePool's version moves, other than forward, its Kubernetes minor must reach the minimum's.
 //!
+//! Flux writes a HostedCluster before its NodePools, and stops at a denial. So [there](../write-order.md) a
+//! minimum above the kubelets only warns while a pool's release still has to change. Raise the pools in one
+//! commit and the minimum in the next, and run the checker on both.
+//!
 //! ## Why
 //!
 //! An API server with a minimum refuses older kubelets, so their nodes drop out of the cluster.
@@ -64,7 +68,8 @@
 
 use super::{Check, Rule};
 use crate::model::{
-    Action, Change, Finding, KubernetesVersion, Minor, Pool, Report, annotation_path, version_changed,
+    Action, Change, ControlPlane, Counted, Finding, Kind, KubernetesVersion, ListedPool, Minor, Pool, Report,
+    Resource, annotation_path, version_changed,
 };
 use crate::platforms::hypershift::{HostedCluster, NodePool};
 use crate::read::{Cause, Known, Text, Unverified};
@@ -133,7 +138,8 @@ fn check_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Known<(
         && oldest < minimum
     {
         let problem = format!("{minimum} is above the cluster's oldest kubelet, {oldest}");
-        limits.push((Finding::new(path, problem, "upgrade those nodes first"), oldest));
+        let finding = Finding::new(path, problem, "upgrade those nodes first");
+        limits.push((finding.cured_by(cure(change, minimum)), oldest));
     }
     let (mut older, mut unknown, mut oldest_of_pools) = (Vec::new(), Vec::new(), minimum);
     for pool in &report.part(change.node_pools()).unwrap_or_default() {
@@ -147,7 +153,8 @@ fn check_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Known<(
     }
     if !older.is_empty() {
         let problem = format!("{minimum} is above the kubelets of these NodePools");
-        limits.push((Finding::new(path, problem, "upgrade them first").listing(older), oldest_of_pools));
+        let finding = Finding::new(path, problem, "upgrade them first").listing(older);
+        limits.push((finding.cured_by(cure(change, minimum)), oldest_of_pools));
     }
     let allowed = limits.iter().map(|(_, highest)| *highest).min().unwrap_or(minimum);
     for (mut finding, _) in limits {
@@ -156,9 +163,21 @@ fn check_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Known<(
     }
     if !unknown.is_empty() {
         let reason = format!("cannot tell whether the kubelets of these NodePools reach {minimum}");
-        report.unverified(Unverified::listing(reason, unknown));
+        report.unverified(change.gap_cured_by(NodePool::KIND, Unverified::listing(reason, unknown)));
     }
     Ok(())
+}
+
+/// Writing a NodePool can cure old kubelets, unless every pool already asks for a release that is new enough.
+fn cure(change: &Change<HostedCluster>, minimum: KubernetesVersion) -> Option<&'static Kind> {
+    let is_new_enough = |pool: &ListedPool| {
+        let oldest_kubelet = |minor: Minor| KubernetesVersion { minor: minor.kubernetes(), patch: 0 };
+        pool.version.as_ref().is_ok_and(|version| oldest_kubelet(version.minor) >= minimum)
+    };
+    let needs_write = change.denial_would_block(NodePool::KIND)
+        && !HostedCluster::pools(change, Counted::AskedFor)
+            .is_ok_and(|pools| pools.iter().all(is_new_enough));
+    needs_write.then_some(NodePool::KIND)
 }
 
 /// How one pool's kubelets stand to a minimum. Some may be below it while others are in doubt.

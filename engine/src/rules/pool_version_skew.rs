@@ -24,13 +24,15 @@
 //! The annotation `machineset.cluster.x-k8s.io/skip-preflight-checks` skips them, on the MachineDeployment
 //! or else on its KubeadmConfigTemplate. No other kind of template is read.
 //!
-//! - These pass: what a topology owns or HyperShift generates, the topology's own version, and a new
-//!   object in a paused Cluster.
-//! - These only warn: no replicas, a lowered version, the third check in v1beta1, and the last two in the
-//!   audit or in a checker run with no earlier versions.
+//! - A worker passes if a topology owns it, if HyperShift generated it, if it has the topology's own version,
+//!   or if it is new in a paused Cluster.
+//! - A finding only warns if the worker has no replicas, or its version is lowered. The third check only warns
+//!   in v1beta1. The last two only warn in the audit, and in a checker run with no earlier versions.
 //! - A MachinePool gets only the first check. It is denied only if it is an EKS node group that is ahead.
 //!
-//! Apply the control plane before its workers: a worker that comes first is ahead, if only for a moment.
+//! A worker that is written before its control plane is ahead, if only for a moment. Flux always writes them
+//! in that order, so [under Flux](../write-order.md) the finding only warns if the same commit could bring the
+//! control plane to the worker's version. That is one minor up for kubeadm, and any number for EKS.
 //!
 //! ## Why
 //!

@@ -23,6 +23,12 @@
 //! What a topology owns does not count, so its chained upgrades pass. Nor does a worker whose own annotation
 //! `machineset.cluster.x-k8s.io/skip-preflight-checks` covers the check.
 //!
+//! ### Under Flux
+//!
+//! Flux writes a HostedCluster, a ROSAControlPlane or a Cluster before its pools, and stops at a denial. So
+//! [there](../write-order.md) the finding only warns while a pool's spec still has to change. It denies if
+//! the pools already ask for an allowed version, and Flux then tries again until they have reached it.
+//!
 //! ## Why
 //!
 //! A control plane cannot go back. The NodePools that it leaves behind get a condition and are unsupported,

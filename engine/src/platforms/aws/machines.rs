@@ -45,7 +45,10 @@ view! {
         "status" => status: Status<Opaque>,
     }
 
-    pub struct AwsMachinePoolSpec { "awsLaunchTemplate" => launch_template: Instance }
+    pub struct AwsMachinePoolSpec {
+        "awsLaunchTemplate" => launch_template: Instance,
+        "mixedInstancesPolicy" => mixed_instances_policy: Optional<Opaque>,
+    }
 }
 
 resource! {

@@ -89,8 +89,7 @@ impl Cluster {
     /// The Cluster with this name in the request's namespace.
     pub fn find(context: &Context, name: &Text) -> Known<Arc<Self>> {
         let name = name.text()?.unwrap_or_default();
-        let found = context.get(name).map_err(|why| why.if_not_granted(Weight::Warning))?;
-        found.ok_or_else(|| context.missing_cluster("Cluster", name))
+        context.get(name)?.ok_or_else(|| context.missing_cluster("Cluster", name))
     }
 
     /// Its control plane, if it refers to one of a kind that has a row in the table of providers.
@@ -109,8 +108,9 @@ impl Cluster {
         kind: &'static Kind,
     ) -> Known<Option<Arc<K>>> {
         let Some(name) = self.spec.control_plane_ref.name_of(kind)? else { return Ok(None) };
+        // An install may grant only the kinds of control plane that it guards.
         let found = context.get_of_kind(kind, name).map_err(|why| why.if_not_granted(Weight::Warning))?;
-        found.map(Some).ok_or_else(|| context.missing_cluster(kind.name, name))
+        found.map(Some).ok_or_else(|| context.gap_cured_by(kind, context.missing_cluster(kind.name, name)))
     }
 
     /// The row of the kind that `spec.controlPlaneRef` names.

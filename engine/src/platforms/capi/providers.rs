@@ -92,6 +92,12 @@ impl Provider {
         }
     }
 
+    /// Whether one change of `spec.version` can be a valid upgrade from the first version to the second.
+    pub fn may_upgrade(&self, from: KubernetesVersion, to: KubernetesVersion) -> bool {
+        let may_skip = matches!(self.on_skipped_minor, Reaction::StepsThrough | Reaction::Unknown);
+        to > from && (may_skip || to.minor <= from.minor.saturating_add(1))
+    }
+
     /// Whether a control plane that runs one of these versions has nothing to do when it is asked for the other.
     pub fn treats_alike(&self, a: KubernetesVersion, b: KubernetesVersion) -> bool {
         if self.spelling == Spelling::MinorOnly { a.minor == b.minor } else { a == b }

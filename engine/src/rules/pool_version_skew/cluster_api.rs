@@ -1,10 +1,17 @@
-use crate::model::{Change, Context, Finding, KubernetesVersion, Metadata, Report, Skew, Standing};
+//! A MachineDeployment's or a MachinePool's version, compared with its control plane's.
+
+use std::sync::Arc;
+
+use crate::model::{
+    Change, Context, Finding, Kind, KubernetesVersion, Metadata, Report, Skew, Standing, Stored,
+};
 use crate::platforms::capi::{
-    CONTROL_PLANE_SKEW, Cluster, KUBEADM_SKEW, KUBERNETES_SKEW, KubeadmConfigTemplate, MachineDeployment,
-    MachinePool, WORKER_VERSION_PATH, Worker, WorkerSpec, is_same_version, skips_preflight,
+    CONTROL_PLANE_SKEW, Cluster, KUBEADM_SKEW, KUBERNETES_SKEW, KubeadmConfigTemplate,
+    KubernetesControlPlane, MachineDeployment, MachinePool, Reaction, WORKER_VERSION_PATH, Worker,
+    WorkerSpec, is_same_version, skips_preflight,
 };
 use crate::platforms::hypershift::GENERATED_FOR_POOL;
-use crate::read::{Known, Text, Weight};
+use crate::read::Known;
 
 pub fn touches<K: Worker>(old: &K, new: &K) -> bool {
     !is_same_version(old.spec().version(), new.spec().version())
@@ -12,31 +19,30 @@ pub fn touches<K: Worker>(old: &K, new: &K) -> bool {
 
 pub fn check_deployment(change: &Change<MachineDeployment>, report: &mut Report) -> Known<()> {
     let MachineDeployment { metadata, spec, status } = change.object;
-    let Some(pair) = Pair::of(change, metadata, spec)? else { return Ok(()) };
-    let Pair { own, control_plane, .. } = pair;
-    let kubeadm = (own.minor != control_plane.minor && spec.kubeadm_template()?.is_some()).then(|| {
-        format!("kubeadm cannot join {own} nodes to a control plane on another minor, {control_plane}")
+    let Some(comparison) = Comparison::of(change, metadata, spec)? else { return Ok(()) };
+    let Comparison { worker, desired, has_topology, ref control_plane } = comparison;
+    let kubeadm = (worker.minor != desired.minor && spec.kubeadm_template()?.is_some()).then(|| {
+        format!("kubeadm cannot join {worker} nodes to a control plane on another minor, {desired}")
     });
     let topology =
-        (pair.has_topology && !is_same_version(spec.version(), &pair.control_plane_field)).then(|| {
-            format!("{own} differs from the control plane's {control_plane}, and the Cluster has a topology")
+        (has_topology && !is_same_version(spec.version(), &control_plane.spec.version)).then(|| {
+            format!("{worker} differs from the control plane's {desired}, and the Cluster has a topology")
         });
-    // Workers lag for a while in every upgrade, so one that may be stored already may be right.
+    // Workers lag for a while in every upgrade, so a worker that is already stored may be right to lag.
     let may_be_stored = change.is_create() && !status.is_blank()
         || change.request.offline.is_some_and(|offline| !offline.compares);
     let checks = [
-        (KUBERNETES_SKEW, pair.out_of_skew(change), false),
+        (KUBERNETES_SKEW, comparison.out_of_skew(change), false),
         (KUBEADM_SKEW, kubeadm, may_be_stored),
-        // Cluster API gained this check while it served only v1beta1.
+        // Cluster API gained this check while it served only v1beta1, so such a server may not have it.
         (CONTROL_PLANE_SKEW, topology, may_be_stored || change.request.version == "v1beta1"),
     ];
     for (check, problem, may_be_right) in checks {
         if let Some(problem) = problem
             && !is_skipped(change, check)?
         {
-            report.finding(
-                pair.finding(check, &problem, spec, change.old.map(Worker::spec)).warn_only_if(may_be_right),
-            );
+            let finding = comparison.finding(check, &problem, spec, change.old.map(Worker::spec));
+            report.finding(finding.warn_only_if(may_be_right));
             break;
         }
     }
@@ -45,15 +51,14 @@ pub fn check_deployment(change: &Change<MachineDeployment>, report: &mut Report)
 
 pub fn check_pool(change: &Change<MachinePool>, report: &mut Report) -> Known<()> {
     let MachinePool { metadata, spec, .. } = change.object;
-    let Some(pair) = Pair::of(change, metadata, spec)? else { return Ok(()) };
-    let Some(problem) = pair.out_of_skew(change) else { return Ok(()) };
-    // EKS upgrades a cluster by itself at the end of support, and then judges by what it runs.
-    let is_ahead = pair.own.minor > pair.control_plane.minor
-        && pair.running.is_none_or(|running| pair.own.minor > running.minor);
+    let Some(comparison) = Comparison::of(change, metadata, spec)? else { return Ok(()) };
+    let Some(problem) = comparison.out_of_skew(change) else { return Ok(()) };
+    // EKS upgrades a cluster by itself at the end of support, and then judges a node group by what it runs.
+    let is_ahead = comparison.worker.minor > comparison.desired.minor
+        && comparison.running().is_none_or(|running| comparison.worker.minor > running.minor);
     let is_refused = is_ahead && spec.template.spec.infrastructure_ref.kind.is("AWSManagedMachinePool")?;
-    report.finding(
-        pair.finding(KUBERNETES_SKEW, &problem, spec, change.old.map(Worker::spec)).warn_only_if(!is_refused),
-    );
+    let finding = comparison.finding(KUBERNETES_SKEW, &problem, spec, change.old.map(Worker::spec));
+    report.finding(finding.warn_only_if(!is_refused));
     Ok(())
 }
 
@@ -62,22 +67,21 @@ fn is_skipped(change: &Change<MachineDeployment>, check: &str) -> Known<bool> {
         return Ok(is_skipped);
     }
     let Some(name) = change.object.spec.kubeadm_template()? else { return Ok(false) };
-    let template =
-        change.get::<KubeadmConfigTemplate>(name).map_err(|why| why.if_not_granted(Weight::Warning))?;
+    let template = change.get::<KubeadmConfigTemplate>(name)?;
     template.map_or(Ok(false), |template| Ok(skips_preflight(&template.metadata, check)? == Some(true)))
 }
 
-/// A worker's version, beside its control plane's.
-struct Pair {
-    own: KubernetesVersion,
-    control_plane: KubernetesVersion,
-    control_plane_field: Text,
-    running: Option<KubernetesVersion>,
+/// A worker's version, beside its control plane.
+struct Comparison {
+    worker: KubernetesVersion,
+    control_plane: Arc<KubernetesControlPlane>,
+    /// The version in the control plane's spec.
+    desired: KubernetesVersion,
     has_topology: bool,
 }
 
-impl Pair {
-    /// Nothing, where there is nothing to compare.
+impl Comparison {
+    /// Gives nothing for a worker that this rule does not judge, or where either version is not set.
     fn of(context: &Context, metadata: &Metadata, spec: &WorkerSpec) -> Known<Option<Self>> {
         if metadata.is_owned_by_topology()
             || metadata.annotations.has(GENERATED_FOR_POOL)
@@ -93,42 +97,55 @@ impl Pair {
         {
             return Ok(None);
         }
-        let Some(object) = cluster.kubernetes_control_plane(context)? else { return Ok(None) };
-        let Some(control_plane) = object.desired_version()? else { return Ok(None) };
-        Ok(KubernetesVersion::in_field(spec.version())?.map(|own| Self {
-            own,
+        let Some(control_plane) = cluster.kubernetes_control_plane(context)? else { return Ok(None) };
+        let Some(desired) = control_plane.desired_version()? else { return Ok(None) };
+        let has_topology = !cluster.spec.topology.is_absent();
+        Ok(KubernetesVersion::in_field(spec.version())?.map(|worker| Self {
+            worker,
             control_plane,
-            control_plane_field: object.spec.version.clone(),
-            running: object.running_version().ok().flatten(),
-            has_topology: !cluster.spec.topology.is_absent(),
+            desired,
+            has_topology,
         }))
     }
 
+    fn running(&self) -> Option<KubernetesVersion> {
+        self.control_plane.running_version().ok().flatten()
+    }
+
     fn out_of_skew(&self, context: &Context) -> Option<String> {
-        let Self { own, control_plane, .. } = self;
-        let skew @ Skew { lowest, .. } = Skew::of_workers(*control_plane, context.settings);
-        match skew.standing(own.minor) {
+        let Self { worker, desired, .. } = *self;
+        let skew @ Skew { lowest, .. } = Skew::of_workers(desired, context.settings);
+        match skew.standing(worker.minor) {
             Standing::Allowed => None,
-            Standing::Ahead => {
-                Some(format!("{own} is ahead of the control plane, which is at {control_plane}"))
-            }
+            Standing::Ahead => Some(format!("{worker} is ahead of the control plane, which is at {desired}")),
             Standing::TooFarBehind => Some(format!(
-                "{own} is too far behind the control plane, which is at {control_plane} and allows workers from 1.{lowest}"
+                "{worker} is too far behind the control plane, which is at {desired} and allows workers from 1.{lowest}"
             )),
         }
     }
 
+    /// The control plane's kind, if the same commit could move it to the worker's version.
+    fn cure(&self) -> Option<&'static Kind> {
+        let provider = self.control_plane.provider();
+        let takes_upgrade_back = provider.on_lower_minor != Reaction::Refuses
+            && self.running().is_some_and(|running| running.minor == self.worker.minor);
+        // With a topology, the commit holds the Cluster instead. Every tool gets as far as writing that.
+        let can_follow =
+            !self.has_topology && (provider.may_upgrade(self.desired, self.worker) || takes_upgrade_back);
+        can_follow.then(|| self.control_plane.kind())
+    }
+
     fn finding(&self, check: &str, problem: &str, spec: &WorkerSpec, old: Option<&WorkerSpec>) -> Finding {
-        let version = match self.control_plane_field.present() {
+        let version = match self.control_plane.spec.version.present() {
             Some(written) if self.has_topology => written.clone(),
             // A worker's version needs the patch that EKS leaves out.
-            _ => format!("v{}", self.control_plane),
+            _ => format!("v{}", self.desired),
         };
         let alternative =
-            if self.own > self.control_plane { ", or upgrade the control plane first" } else { "" };
+            if self.worker > self.desired { ", or upgrade the control plane first" } else { "" };
         // A lower version may take back a rollout that went wrong.
         let is_lowered = old.is_some_and(
-            |old| matches!(KubernetesVersion::in_field(old.version()), Ok(Some(before)) if self.own < before),
+            |old| matches!(KubernetesVersion::in_field(old.version()), Ok(Some(before)) if self.worker < before),
         );
         Finding::new(
             WORKER_VERSION_PATH,
@@ -136,5 +153,6 @@ impl Pair {
             ["use ", &version, alternative].concat(),
         )
         .warn_only_if(is_lowered || spec.has_no_replicas())
+        .cured_by(self.cure())
     }
 }

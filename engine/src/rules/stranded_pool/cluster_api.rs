@@ -3,10 +3,10 @@
 use super::gaps::{unknown_versions, unseen_pools};
 use crate::model::{Change, Context, Finding, KubernetesVersion, Report, Resource, Skew, Standing};
 use crate::platforms::capi::{
-    Cluster, KUBEADM_SKEW, KUBERNETES_SKEW, KubernetesControlPlane, ListedWorker, MachinePool, Workers,
-    skips_preflight,
+    Cluster, KUBEADM_SKEW, KUBERNETES_SKEW, KubernetesControlPlane, ListedWorker, MachineDeployment,
+    MachinePool, Workers, skips_preflight,
 };
-use crate::read::{Known, Text, Weight};
+use crate::read::{Known, Text};
 
 pub fn touches_topology(old: &Cluster, new: &Cluster) -> bool {
     old.spec.topology != new.spec.topology && old.topology_version() != new.topology_version()
@@ -65,7 +65,7 @@ impl Rise {
     }
 
     fn check_workers(&self, context: &Context, workers: &Workers, report: &mut Report) {
-        workers.failures().for_each(|why| report.unverified(why.clone().if_not_granted(Weight::Warning)));
+        workers.failures().for_each(|why| report.unverified(why.clone()));
         let skew = Skew::of_workers(self.target, context.settings);
         let (mut harmed, mut unknown) = (Vec::new(), Vec::new());
         for worker in workers.listed().filter(|worker| !worker.metadata.is_owned_by_topology()) {
@@ -76,7 +76,9 @@ impl Rise {
                 Err(why) => unknown.push(format!("{name} ({})", why.reason)),
             }
         }
-        report.unverified.extend(unknown_versions(unknown));
+        report
+            .unverified
+            .extend(unknown_versions(unknown).map(|why| context.gap_cured_by(MachinePool::KIND, why)));
         for harm in [Harm::Stopped, Harm::Unsupported, Harm::UnableToJoin] {
             let names: Vec<_> =
                 harmed.extract_if(.., |(own, _)| *own == harm).map(|(_, name)| name).collect();
@@ -120,6 +122,7 @@ impl Rise {
             }
             _ => "raise the control plane by fewer minors, and bring them along between the steps".to_owned(),
         };
-        Finding::new(self.path, problem, remedy)
+        // Only a MachineDeployment can make this a denial.
+        Finding::new(self.path, problem, remedy).cured_by(MachineDeployment::KIND)
     }
 }

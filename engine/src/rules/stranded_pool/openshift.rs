@@ -1,8 +1,11 @@
+//! The pools that a HostedCluster or a ROSAControlPlane would leave behind, or ahead of itself.
+
 use super::gaps::{unknown_versions, unseen_pools};
 use crate::model::{
-    Change, ControlPlane, Counted, Finding, ListedPool, Minor, Move, Report, Skew, Standing, Version,
+    Change, ControlPlane, Counted, Finding, ListedPool, Minor, Move, Report, Resource, Skew, Standing,
+    Version,
 };
-use crate::read::{Known, Weight};
+use crate::read::{Known, Unverified, Weight};
 
 pub fn check<K: ControlPlane>(change: &Change<K>, report: &mut Report) -> Known<()> {
     let judged = check_rise(change, report);
@@ -43,7 +46,20 @@ fn check_rise<K: ControlPlane>(change: &Change<K>, report: &mut Report) -> Known
     }
     let target = version_move.target()?;
     let cluster = if change.is_create() { change.own_versions().highest()? } else { target };
-    compare(version_move, cluster, Skew::of_pools::<K::Pool>(cluster.minor, change.settings), pools, report)
+    let skew = Skew::of_pools::<K::Pool>(cluster.minor, change.settings);
+    let mut report_gap = |why| report.unverified(change.gap_cured_by(K::Pool::KIND, why));
+    for finding in compare(version_move, cluster, skew, pools, &mut report_gap)? {
+        // Pools that already ask for an allowed version need time, and not another write.
+        let needs_write = change.denial_would_block(K::Pool::KIND)
+            && !K::pools(change, Counted::AskedFor).is_ok_and(|pools| are_all_allowed(&pools, skew));
+        report.finding(finding.cured_by(needs_write.then_some(K::Pool::KIND)));
+    }
+    Ok(())
+}
+
+fn are_all_allowed(pools: &[ListedPool], skew: Skew<Minor>) -> bool {
+    let is_allowed = |version: &Version| skew.standing(version.minor) == Standing::Allowed;
+    pools.iter().all(|pool| pool.version.as_ref().is_ok_and(is_allowed))
 }
 
 fn compare(
@@ -51,8 +67,8 @@ fn compare(
     cluster: Version,
     skew: Skew<Minor>,
     pools: Vec<ListedPool>,
-    report: &mut Report,
-) -> Known<()> {
+    report_gap: &mut dyn FnMut(Unverified),
+) -> Known<Vec<Finding>> {
     let (lowest, is_new) = (skew.lowest, version_move.previous() == Ok(None));
     let (mut behind, mut ahead, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
     for ListedPool { name, version } in pools {
@@ -63,7 +79,8 @@ fn compare(
             Err(why) => unknown.push(format!("{name} ({})", why.reason)),
         }
     }
-    report.unverified.extend(unknown_versions(unknown));
+    unknown_versions(unknown).into_iter().for_each(report_gap);
+    let mut findings = Vec::new();
     if !behind.is_empty() && is_judged(version_move)? {
         let now =
             version_move.running()?.map(|running| running.version).or(version_move.previous().ok().flatten());
@@ -75,14 +92,14 @@ fn compare(
             _ => format!("upgrade them to {lowest} or later first, and let that finish"),
         };
         let problem = format!("{cluster} leaves these pools too far behind");
-        report.finding(Finding::new(version_move.path, problem, remedy).listing(behind));
+        findings.push(Finding::new(version_move.path, problem, remedy).listing(behind));
     }
     if !ahead.is_empty() {
         let problem = format!("{cluster} is on a lower minor than these pools");
         let remedy = format!("raise the cluster to their minor, or create them again at {cluster}");
-        report.finding(Finding::new(version_move.path, problem, remedy).listing(ahead));
+        findings.push(Finding::new(version_move.path, problem, remedy).listing(ahead));
     }
-    Ok(())
+    Ok(findings)
 }
 
 fn warn_of_pools_ahead(
