@@ -2,17 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cluster_lifecycle_engine::model::{Risk, Update, UpdateGraph, Version};
+use cluster_lifecycle_engine::model::Risk;
+use cluster_lifecycle_engine::model::upgrade::{Channel, Hop, Release};
 
-use super::{Channel, Release, Reply};
+use super::reply::Reply;
 
 #[derive(Default)]
-pub struct Graph<'a> {
-    pub nodes: BTreeMap<&'a Release, Merged<'a>>,
+pub struct MergedGraph<'a> {
+    pub nodes: BTreeMap<&'a Release, MergedNode<'a>>,
 }
 
 #[derive(Default)]
-pub struct Merged<'a> {
+pub struct MergedNode<'a> {
     pub channels: BTreeSet<&'a Channel>,
     pub updates: BTreeMap<&'a Release, Risks<'a>>,
 }
@@ -26,15 +27,15 @@ impl Risks<'_> {
         self.0.is_empty()
     }
 
-    /// Each once, by name.
+    /// Each risk once, sorted by name.
     pub fn to_vec(&self) -> Vec<Risk> {
         BTreeSet::from_iter(self.0.iter().copied().flatten()).into_iter().cloned().collect()
     }
 }
 
-impl<'a> Graph<'a> {
+impl<'a> MergedGraph<'a> {
     pub fn new(replies: impl IntoIterator<Item = &'a Reply>) -> Self {
-        let mut nodes = BTreeMap::<_, Merged>::new();
+        let mut nodes = BTreeMap::<_, MergedNode>::new();
         for reply in replies {
             for (release, node) in &reply.nodes {
                 nodes.entry(release).or_default().channels.extend(&node.channels);
@@ -48,16 +49,14 @@ impl<'a> Graph<'a> {
         }
         Self { nodes }
     }
-}
 
-impl UpdateGraph for Graph<'_> {
-    fn knows(&self, version: Version) -> bool {
-        self.nodes.contains_key(&Release::from(version))
-    }
-
-    fn updates_from(&self, version: Version) -> Vec<Update> {
-        let updates = self.nodes.get(&Release::from(version)).into_iter().flat_map(|node| &node.updates);
-        let released = updates.filter(|(to, _)| to.is_final);
-        released.map(|(to, risks)| Update { version: to.version, risks: risks.to_vec() }).collect()
+    /// The update between two releases of this graph.
+    pub fn hop(&self, from: &Release, to: &Release) -> Hop {
+        let (start, end) = (&self.nodes[from], &self.nodes[to]);
+        Hop {
+            to: to.clone(),
+            risks: start.updates.get(to).map(Risks::to_vec).unwrap_or_default(),
+            channels: start.channels.intersection(&end.channels).map(|&channel| channel.clone()).collect(),
+        }
     }
 }

@@ -4,18 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use cluster_lifecycle_engine::model::{Image, Risk};
+use cluster_lifecycle_engine::model::upgrade::{Architecture, Channel, Release};
+use cluster_lifecycle_engine::model::{Image, Risk, Settings};
 use serde::Deserialize;
-
-use super::{Architecture, Channel, Release};
 
 /// The largest real graph is under 5 MiB.
 const MAX_MIB: u64 = 32;
 
 pub struct Reply {
-    /// Known if it was asked for. Otherwise only multi-arch graphs say.
+    /// This is known for a graph that we fetched. Among files, only multi-arch graphs name their architecture.
     pub architecture: Option<Architecture>,
-    /// Known if it was asked for.
+    /// This is known only for a graph that we fetched.
     pub channel: Option<Channel>,
     pub nodes: BTreeMap<Release, Node>,
     pub updates: Vec<Updates>,
@@ -79,13 +78,17 @@ struct RiskJson {
     url: Option<String>,
 }
 
+/// Reads at most `limit` bytes as text, and counts them. A byte-order mark selects UTF-16, which PowerShell writes.
+pub(super) fn text_of(input: impl Read, limit: u64) -> std::io::Result<(String, u64)> {
+    let mut bytes = Vec::new();
+    let size = input.take(limit).read_to_end(&mut bytes)?;
+    Ok((encoding_rs::UTF_8.decode(&bytes).0.into_owned(), size as u64))
+}
+
 impl Reply {
     pub fn read(input: impl Read) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let size = input.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes)?;
-        ensure!(size as u64 <= MAX_MIB << 20, "it is past the size limit of {MAX_MIB} MiB for a graph");
-        // A byte-order mark selects UTF-16, which PowerShell writes.
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, size) = text_of(input, (MAX_MIB << 20) + 1)?;
+        ensure!(size <= MAX_MIB << 20, "it is past the size limit of {MAX_MIB} MiB for a graph");
         ensure!(!text.trim().is_empty(), "it is empty, where an update graph should be");
         let json = serde_json::from_str(&text).map_err(|error| match error.classify() {
             serde_json::error::Category::Eof => anyhow!("the graph is truncated: {error}"),
@@ -106,9 +109,9 @@ impl Reply {
                 payload.as_deref().and_then(|payload| Image::parse(payload).digest).map(str::to_owned);
             let channels =
                 channels.iter().flat_map(|list| list.split(',')).filter_map(Channel::parse).collect();
-            let twin = nodes.insert(release.clone(), Node { digest: digest.clone(), channels });
+            let repeated = nodes.insert(release.clone(), Node { digest: digest.clone(), channels });
             ensure!(
-                twin.is_none_or(|twin| twin.digest == digest),
+                repeated.is_none_or(|repeated| repeated.digest == digest),
                 "nodes[{index}]: {release} is there twice, with different images; a graph is of one architecture"
             );
             in_order.push(release);
@@ -153,5 +156,12 @@ impl ConditionalJson {
             risks.push(Risk { name: "UnnamedRisk".into(), url: String::new() });
         }
         Ok(Updates { edges, risks })
+    }
+}
+
+/// Tells the engine the version of each digest in these graphs, so that it can judge a pinned image.
+pub fn name_digests(replies: &[Reply], settings: &mut Settings) {
+    for (digest, release) in replies.iter().flat_map(Reply::digests) {
+        settings.releases.images.add(digest, release.version);
     }
 }

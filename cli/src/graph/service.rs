@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use cluster_lifecycle_engine::model::upgrade::{Architecture, Channel};
 use hyper_util::client::proxy::matcher::Matcher;
 use serde::Deserialize;
 use ureq::http::{StatusCode, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 
-use super::{Architecture, Channel, Reply};
+use super::reply::Reply;
 
 pub struct Service {
     agent: Agent,

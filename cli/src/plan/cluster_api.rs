@@ -1,55 +1,52 @@
-//! The inventory's lines for Cluster API clusters, whose versions are Kubernetes'.
+//! The inventory's lines for Cluster API clusters, which have Kubernetes versions and no update graph.
 
 use std::collections::HashSet;
 
-use cluster_lifecycle_engine::judge::Outcome as Decided;
-use cluster_lifecycle_engine::model::{Kind, KubernetesVersion, Resource};
+use cluster_lifecycle_engine::model::upgrade::edited;
+use cluster_lifecycle_engine::model::{Kind, KubernetesVersion};
 use cluster_lifecycle_engine::platforms::KINDS;
-use cluster_lifecycle_engine::platforms::capi::Cluster;
-use cluster_lifecycle_engine::platforms::rosa::RosaControlPlane;
-use cluster_lifecycle_engine::read::Text;
+use cluster_lifecycle_engine::platforms::capi::upgrades::{self, KubernetesPosition, Spelled, WORKER_KINDS};
+use cluster_lifecycle_engine::platforms::capi::{Cluster, KubernetesControlPlane};
+use cluster_lifecycle_engine::platforms::upgrades::of_control_plane;
 use serde_json::Value;
 
-use super::edits::applied;
-use super::fleet::{Fleet, Identity, list_at, stored_json, text_at};
-use super::outcome::{FieldChange, Outcome, PoolSummary, State};
-use super::replay::{Replay, Update, line_of};
-use crate::judge::world::Entry;
-
-const CONTROL_PLANES: [&str; 2] = ["KubeadmControlPlane", "AWSManagedControlPlane"];
-/// Each kind of worker, and where a topology lists it.
-const WORKERS: [(&str, &str); 2] = [
-    ("MachineDeployment", "/spec/topology/workers/machineDeployments"),
-    ("MachinePool", "/spec/topology/workers/machinePools"),
-];
+use super::fleet::{Fleet, FleetObject};
+use super::outcome::{Outcome, PoolSummary, State};
+use super::replay::Replay;
+use super::verdicts::{line_of, severity};
 
 /// A Cluster, or a control plane whose Cluster is not among the inputs.
-pub struct Found<'a> {
-    subject: &'a Entry<'a>,
-    /// The kind and the name that the Cluster refers to.
-    reference: Option<(String, String)>,
-    control_plane: Option<&'a Entry<'a>>,
+pub struct KubernetesCluster<'a> {
+    subject: FleetObject<'a>,
+    /// The kind and the name of the control plane that the Cluster refers to.
+    reference: Option<(&'a String, &'a String)>,
+    control_plane: Option<FleetObject<'a>>,
 }
 
-pub fn find<'a>(fleet: &Fleet<'a>) -> Vec<Found<'a>> {
-    let of_cluster = |subject: &'a Entry<'a>| {
-        let reference = &subject.object.downcast::<Cluster>()?.spec.control_plane_ref;
-        let reference = reference.kind.present().cloned().zip(reference.name.present().cloned());
-        let named = |(kind, name): &(String, String)| fleet.named(subject, kind_named(kind)?, name).ok()?;
-        Some(Found { subject, control_plane: reference.as_ref().and_then(named), reference })
+pub fn find<'a>(fleet: &Fleet<'a>) -> Vec<KubernetesCluster<'a>> {
+    let of_cluster = |subject: FleetObject<'a>| {
+        let cluster =
+            subject.view().downcast::<Cluster>().filter(|it| !upgrades::is_made_by_hypershift(it))?;
+        let reference =
+            cluster.spec.control_plane_ref.kind.present().zip(cluster.spec.control_plane_ref.name.present());
+        let control_plane =
+            reference.and_then(|(kind, name)| fleet.named(subject, kind_named(kind)?, name).ok()?);
+        Some(KubernetesCluster { subject, reference, control_plane })
     };
-    let mut found: Vec<_> = fleet.entries.iter().filter_map(of_cluster).collect();
-    let claimed: HashSet<_> =
-        found.iter().filter_map(|it| Some(Identity::of(&it.control_plane?.object))).collect();
-    let is_alone = |it: &&Entry| {
-        CONTROL_PLANES.contains(&it.manifest.kind.name) && !claimed.contains(&Identity::of(&it.object))
-    };
-    let alone = fleet.entries.iter().filter(is_alone);
-    found.extend(alone.map(|subject| Found { subject, reference: None, control_plane: Some(subject) }));
-    // HyperShift makes a Cluster for each HostedCluster, and a ROSAControlPlane has a line of its own.
-    found.retain(|it| !(it.refers_to("HostedControlPlane") || it.is_rosa() && it.control_plane.is_some()));
-    found.retain(|it| it.subject.is_in_paths || it.control_plane.is_some_and(|entry| entry.is_in_paths));
-    found.retain(|it| !it.subject.object.metadata().is_being_deleted());
+    let mut found: Vec<_> = fleet.objects.iter().copied().filter_map(of_cluster).collect();
+    let claimed: HashSet<_> = found.iter().filter_map(|it| Some(it.control_plane?.id())).collect();
+    let is_alone =
+        |it: &&FleetObject| it.kind().is_read_as::<KubernetesControlPlane>() && !claimed.contains(&it.id());
+    let alone = fleet.objects.iter().filter(is_alone);
+    found.extend(alone.map(|&subject| KubernetesCluster {
+        subject,
+        reference: None,
+        control_plane: Some(subject),
+    }));
+    // A control plane that is planned has a line of its own.
+    found.retain(|it| !(it.would_be_planned() && it.control_plane.is_some()));
+    found.retain(|it| it.subject.is_in_paths() || it.control_plane.is_some_and(FleetObject::is_in_paths));
+    found.retain(|it| !it.subject.is_being_deleted());
     found
 }
 
@@ -57,124 +54,105 @@ fn kind_named(name: &str) -> Option<&'static Kind> {
     KINDS.iter().copied().find(|kind| kind.name == name)
 }
 
-fn parse(text: &str) -> Option<KubernetesVersion> {
-    KubernetesVersion::in_field(&Text::Present(text.to_owned())).ok()?
-}
-
-impl<'a> Found<'a> {
-    fn refers_to(&self, kind: &str) -> bool {
-        self.reference.as_ref().is_some_and(|(named, _)| named == kind)
-    }
-
-    /// It would be planned, were its control plane there.
-    pub fn is_rosa(&self) -> bool {
-        self.refers_to(RosaControlPlane::KIND.name)
+impl<'a> KubernetesCluster<'a> {
+    /// Whether it refers to a kind of control plane that the planner can upgrade.
+    pub fn would_be_planned(&self) -> bool {
+        self.reference.and_then(|(kind, _)| of_control_plane(kind_named(kind)?)).is_some()
     }
 
     pub fn outcome(&self, fleet: &Fleet<'a>) -> Outcome {
-        let mut outcome = Outcome::unknown(self.subject);
-        let (own, control_plane) =
-            (stored_json(self.subject), self.control_plane.map(stored_json).unwrap_or_default());
-        let in_topology = text_at(&own, "/spec/topology/version");
-        let (in_spec, reported) =
-            (text_at(&control_plane, "/spec/version"), text_at(&control_plane, "/status/version"));
-        let (wanted, running) = (in_topology.or(in_spec).or(reported), reported.or(in_spec).or(in_topology));
-        let versions = wanted.and_then(parse).zip(running.and_then(parse)).filter(|_| !self.is_rosa());
-        let Some((asked, runs)) = versions else {
-            outcome
-                .remarks
-                .blockers
-                .push(self.why_unknown(wanted.filter(|it| parse(it).is_none()).or(running)));
+        let (mut outcome, own) = (Outcome::unknown(self.subject), self.subject.json());
+        let control_plane = self.control_plane.map(|object| object.kind().read(&object.json()));
+        let position = KubernetesPosition::read(&own, control_plane.as_deref().and_then(|it| it.downcast()));
+        let Some(position) = position.filter(|_| !self.would_be_planned()) else {
+            outcome.remarks.blockers.push(self.why_no_version());
             return outcome;
         };
-        // EKS chooses the patch.
-        let is_eks = self.control_plane.is_some_and(|it| it.manifest.kind.name == "AWSManagedControlPlane");
-        let is_moving = if is_eks { asked.minor != runs.minor } else { asked != runs };
-        outcome.running = running.map(str::to_owned);
-        outcome.upgrading_to = wanted.filter(|_| is_moving).map(str::to_owned);
-        if reported.is_none() {
+        let KubernetesPosition { wanted, running, is_upgrading, .. } = &position;
+        let Some((asked, runs)) = wanted.version.zip(running.version) else {
+            let text = if wanted.version.is_none() { &wanted.text } else { &running.text };
+            outcome.remarks.blockers.push(format!("\"{text}\" is not a Kubernetes version; correct it"));
+            return outcome;
+        };
+        outcome.running = Some(running.text.clone());
+        outcome.upgrading_to = is_upgrading.then(|| wanted.text.clone());
+        if !position.is_reported {
             let text =
                 "no status gives a version, so the spec stands in, and an upgrade under way would not show";
             outcome.remarks.unverified.push(text.into());
         }
-        let pools = self.list_pools(fleet, &own, runs, &mut outcome);
+        let paused = fleet
+            .ask(self.control_plane.unwrap_or(self.subject), |it| upgrades::pause(it, self.cluster_name()));
+        paused.into_iter().for_each(|remark| outcome.remarks.add_remark(remark, None));
+        let workers = self.list_workers(fleet, &own, runs, &mut outcome);
 
-        let (entry, json, field) = match (in_topology, self.control_plane) {
-            (None, Some(entry)) => (entry, &control_plane, "spec.version"),
-            _ => (self.subject, &own, "spec.topology.version"),
-        };
-        let version = |minor: u32| FieldChange::set(field, format!("v1.{minor}.0"));
-        let settled =
-            applied(json, &[FieldChange { field: "status.version".into(), value: None, note: None }]);
-        let new = applied(&settled, &[version(asked.max(runs).minor.saturating_add(1))]);
-        for decision in Replay::new(fleet).review(Update { entry, old: &settled, new: &new }, None) {
-            let lines = match decision.outcome {
-                _ if decision.denies => &mut outcome.remarks.blockers,
-                Decided::Finding(_) => &mut outcome.remarks.warnings,
-                _ => &mut outcome.remarks.unverified,
-            };
-            lines.push(line_of(&decision));
+        let next = KubernetesVersion { minor: asked.max(runs).minor.saturating_add(1), patch: 0 };
+        let setter = position.set_by.and(self.control_plane).unwrap_or(self.subject);
+        let old = upgrades::settled(&setter.json());
+        for decision in
+            Replay::new(fleet).review(setter, &old, &edited(&old, &[position.raise_to(next)]), None)
+        {
+            outcome.remarks.add(severity(&decision), line_of(&decision));
         }
-        outcome.state = match pools {
+        outcome.state = match workers {
             _ if !outcome.remarks.blockers.is_empty() => State::Blocked,
             Err(why) => {
                 outcome.remarks.blockers.push(format!("cannot tell which pools it has: {why}"));
                 State::Unknown
             }
-            Ok(()) if is_moving => State::Upgrading,
+            Ok(()) if *is_upgrading => State::Upgrading,
             Ok(()) => State::Ready,
         };
         outcome
     }
 
-    fn why_unknown(&self, version: Option<&str>) -> String {
-        match (&self.reference, version.filter(|_| !self.is_rosa())) {
-            (_, Some(text)) => format!("\"{text}\" is not a Kubernetes version; correct it"),
-            (Some((kind, _)), _) if kind_named(kind).is_none() => {
+    fn cluster_name(&self) -> Option<&'a str> {
+        upgrades::cluster_name(self.subject.kind(), self.subject.view().metadata())
+    }
+
+    fn why_no_version(&self) -> String {
+        match self.reference {
+            Some((kind, _)) if kind_named(kind).is_none() => {
                 format!(
                     "its version is in a {kind}, which is no kind that the policy reads; look it up there"
                 )
             }
-            (Some((kind, name)), _) if self.control_plane.is_none() => {
+            Some((kind, name)) if self.control_plane.is_none() => {
                 format!("its {kind} {name} is not among the inputs; pass that too")
             }
             _ => "neither a topology nor a control plane names its version; set one".into(),
         }
     }
 
-    fn list_pools(
+    fn list_workers(
         &self,
         fleet: &Fleet<'a>,
         own: &Value,
         runs: KubernetesVersion,
         outcome: &mut Outcome,
     ) -> Result<(), String> {
-        let label = self.subject.object.metadata().labels.cluster_name.present();
-        let is_cluster = self.subject.manifest.kind == Cluster::KIND;
-        let Some(cluster) = (if is_cluster { Some(&self.subject.manifest.name) } else { label }) else {
-            return Ok(());
-        };
-        let summary = |kind, name: &str, version: Option<&str>| PoolSummary {
-            kind,
-            name: name.to_owned(),
-            running: version.map(str::to_owned),
-            upgrading_to: None,
-            minors_behind: version.and_then(parse).map(|it| i64::from(runs.minor) - i64::from(it.minor)),
-        };
-        for (kind, in_topology) in
-            WORKERS.iter().filter_map(|(name, pointer)| Some((kind_named(name)?, pointer)))
-        {
-            let workers = fleet.pools(self.subject, kind, cluster).map_err(|why| why.reason.clone())?;
+        let Some(cluster_name) = self.cluster_name() else { return Ok(()) };
+        for kind in WORKER_KINDS {
+            let summary = |name: &str, version: Option<Spelled>| PoolSummary {
+                kind: kind.name,
+                name: name.to_owned(),
+                minors_behind: version
+                    .as_ref()
+                    .and_then(|it| Some(i64::from(runs.minor) - i64::from(it.version?.minor))),
+                running: version.map(|it| it.text),
+                upgrading_to: None,
+            };
+            let workers = fleet.pools(self.subject, kind, cluster_name).map_err(|why| why.reason.clone())?;
             for worker in &workers {
-                let version = text_at(&worker.json(), "/spec/template/spec/version").map(str::to_owned);
-                outcome.pools.push(summary(kind.name, &worker.manifest.name, version.as_deref()));
+                outcome.pools.push(summary(worker.name(), upgrades::worker_version(&worker.json())));
+                if let Some(remark) = fleet.ask(*worker, |context| upgrades::pause(context, None)) {
+                    outcome.remarks.add_remark(remark, Some(worker.name()));
+                }
             }
             // Git holds a topology, and not the workers that are made from it.
-            if !workers.iter().any(|worker| worker.object.metadata().is_owned_by_topology()) {
-                let names = list_at(own, in_topology).iter().filter_map(|worker| worker["name"].as_str());
-                outcome.pools.extend(
-                    names.map(|name| summary(kind.name, name, text_at(own, "/spec/topology/version"))),
-                );
+            if !workers.iter().any(|worker| worker.view().metadata().is_owned_by_topology()) {
+                let (names, version) = upgrades::workers_in_topology(own, kind);
+                outcome.pools.extend(names.iter().map(|name| summary(name, version.clone())));
             }
         }
         Ok(())

@@ -3,20 +3,19 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgGroup, Parser};
 
-use super::atlas::Atlas;
 use super::fetch::fetch;
 use super::fleet::Fleet;
+use super::library::GraphLibrary;
 use super::outcome::State;
 use super::output::{Format, Report};
 use super::planner::Planner;
 use super::survey::outcomes;
-use super::target::Target;
 use crate::exit::{BAD_INPUT, bad_input, say};
 use crate::graph::service::Service;
-use crate::graph::{GraphFiles, name_digests};
+use crate::graph::{GraphFiles, Target, name_digests};
 use crate::inputs::Inputs;
 use crate::judge::world::World;
 
@@ -30,12 +29,11 @@ const HELD_UP: u8 = 1;
     name = "cluster-lifecycle-plan",
     version,
     group = ArgGroup::new("objects").args(["paths", "live"]).multiple(true).required(true),
-    group = ArgGroup::new("graphs").args(["graph", "update_service"]).multiple(true),
     after_help = "Exits with 0 if no cluster is blocked or unknown, 1 if one is, and 2 if the input or the call is wrong."
 )]
 struct Arguments {
     /// The minor or the version to reach, such as 4.20 or 4.20.7
-    #[arg(long, value_name = "VERSION", requires = "graphs", value_parser = Target::parse)]
+    #[arg(long, value_name = "VERSION", value_parser = Target::parse)]
     to: Option<Target>,
     #[command(flatten)]
     graphs: GraphFiles,
@@ -53,13 +51,23 @@ struct Arguments {
 }
 
 pub fn main() -> ExitCode {
-    run(&Arguments::parse()).unwrap_or_else(bad_input)
+    run(&mut Arguments::parse()).unwrap_or_else(bad_input)
 }
 
-fn run(Arguments { to, graphs, update_service, timeout, inputs, format }: &Arguments) -> Result<ExitCode> {
+fn run(
+    Arguments { to, graphs, update_service, timeout, inputs, format }: &mut Arguments,
+) -> Result<ExitCode> {
     let connect = |url| Service::new(url, Duration::from_secs((*timeout).into()));
     let service = update_service.as_deref().map(connect).transpose().context("--update-service")?;
-    let mut replies = graphs.read()?;
+    let mut replies = graphs.read_and_take_from(&mut inputs.paths)?;
+    ensure!(
+        !inputs.paths.is_empty() || inputs.connection.live,
+        "every path is an update graph; name the fleet too, or pass --live"
+    );
+    ensure!(
+        to.is_none() || !replies.is_empty() || service.is_some(),
+        "--to needs update graphs; pass --graph or --update-service"
+    );
     let (mut read, mut gaps) = inputs.read(None)?;
     name_digests(&replies, &mut read.settings);
     let world = World::new(&read);
@@ -76,7 +84,7 @@ fn run(Arguments { to, graphs, update_service, timeout, inputs, format }: &Argum
         fetch(service, &mut fleet, *to, &mut replies).context("--update-service")?;
     }
     let (clusters, left_out) =
-        outcomes(&Planner { fleet: &fleet, atlas: &Atlas::new(&replies), target: *to });
+        outcomes(&Planner { fleet: &fleet, graphs: &GraphLibrary::new(&replies), target: *to });
     if let ([], [first, ..]) = (&clusters[..], &gaps.not_checked[..]) {
         bail!("no cluster could be read; first, {first}");
     }

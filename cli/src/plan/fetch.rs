@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
+use cluster_lifecycle_engine::model::upgrade::{Architecture, Channel, Subscription};
 use rayon::prelude::*;
 
-use super::atlas::Atlas;
 use super::cluster::Cluster;
 use super::fleet::Fleet;
-use super::target::Target;
+use super::library::GraphLibrary;
 use crate::graph::service::Service;
-use crate::graph::{Architecture, Channel, Reply, name_digests};
+use crate::graph::{Reply, Target, name_digests};
 
 const MAX_GRAPHS: usize = 200;
 
@@ -26,13 +26,11 @@ pub fn fetch(
     let mut asked = BTreeSet::new();
     // The first graphs may tell the version of a digest, and so which others its cluster needs.
     for _ in 0..2 {
-        let atlas = Atlas::new(replies);
-        let clusters = fleet.entries.par_iter().filter_map(|entry| Cluster::read(entry, fleet, &atlas));
+        let known = GraphLibrary::new(replies);
+        let clusters = fleet.objects.par_iter().filter_map(|it| Cluster::read(*it, fleet, &known));
         let clusters = clusters.filter(Cluster::is_asked_about);
         let mut needed = BTreeMap::new();
-        for (graph, is_optional) in
-            clusters.flat_map_iter(|it| needs(&it, target, &atlas)).collect::<BTreeSet<_>>()
-        {
+        for (graph, is_optional) in clusters.flat_map_iter(|it| needs(&it, target)).collect::<BTreeSet<_>>() {
             *needed.entry(graph).or_insert(true) &= is_optional;
         }
         needed.retain(|graph, _| asked.insert(graph.clone()));
@@ -52,24 +50,24 @@ pub fn fetch(
     Ok(())
 }
 
-fn needs(cluster: &Cluster, target: Option<Target>, atlas: &Atlas) -> Vec<Need> {
-    let traits = cluster.traits(atlas);
-    let (group, architectures) = &traits.fetched;
+fn needs(cluster: &Cluster, target: Option<Target>) -> Vec<Need> {
+    let Subscription { payload, architectures, channel, .. } = &cluster.subscription;
+    let group = cluster.subscription.group_or_stable();
     let mut channels = Vec::new();
-    match cluster.start() {
+    match cluster.control_plane.position.settled() {
         Ok(start) => {
             let (own, target) = (start.version.minor, target.unwrap_or(start.version.minor.next().into()));
-            let has_unknown_pool = cluster.pools.iter().any(|pool| pool.running().is_none());
+            let has_unknown_pool = cluster.pools.iter().any(|pool| pool.position.running().is_none());
             if !target.is_reached_by(start) {
                 // The next minor's channel has most of this one's releases too.
                 let need = |minor| (Channel::leading_to(minor, group), minor == own && own < target.minor);
                 channels.extend(target.minors_from(own).map(need));
-            } else if has_unknown_pool && traits.digest.is_some() {
+            } else if has_unknown_pool && payload.digest.is_some() {
                 channels.push((Channel::leading_to(own, group), false));
             }
         }
-        Err(_) if traits.digest.is_some() => {
-            channels.extend(cluster.channel.clone().map(|channel| (channel, target.is_some())));
+        Err(_) if payload.digest.is_some() => {
+            channels.extend(channel.clone().map(|channel| (channel, target.is_some())));
             channels.extend(target.map(|target| (Channel::leading_to(target.minor, group), false)));
         }
         Err(_) => {}

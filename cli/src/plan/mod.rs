@@ -1,24 +1,23 @@
 //! `cluster-lifecycle-plan`: the steps that take a fleet to a version, or what would hold it up.
 //!
-//! `fleet` and `cluster` read where each cluster stands, `atlas` and `routes` find its way through the
-//! graphs, and `walk` takes it there, with each step put to the engine by `replay`. `output` writes
-//! the `outcome`.
+//! This folder knows only routes and order. How a cluster or a pool is upgraded is for its platform to
+//! say, in the engine.
+//!
+//! `fleet` and `cluster` read where each cluster stands, and `library` picks its update graphs. `planner`
+//! chooses a route, and `walk` takes the cluster along it, while `replay` puts each step to the engine.
+//! `output` writes the `outcome`.
 
-mod atlas;
 mod cluster;
 mod cluster_api;
 pub mod command;
-mod edits;
 mod fetch;
 mod fleet;
-mod hop;
-mod images;
+mod leg;
+mod library;
 mod outcome;
 mod output;
 mod planner;
 mod replay;
-mod routes;
-mod status;
 mod survey;
-mod target;
+mod verdicts;
 mod walk;

@@ -2,10 +2,10 @@
 //!
 //! Text in here is raw: only `output` escapes it.
 
+use cluster_lifecycle_engine::model::upgrade::{Edit, Release};
 use serde::Serialize;
 
-use crate::graph::Release;
-use crate::judge::world::Entry;
+use super::fleet::{FleetObject, ObjectId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,6 +32,8 @@ impl State {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Outcome {
+    #[serde(skip)]
+    pub object: ObjectId,
     pub kind: &'static str,
     pub namespace: String,
     pub name: String,
@@ -63,17 +65,32 @@ pub struct Remarks {
     pub unverified: Vec<String>,
 }
 
+/// What a step does. Between one hop and the next, steps come in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum StepEffect {
+    /// It upgrades the control plane.
+    Hop,
+    /// It takes back what only an upgrade needed, such as an acknowledgement.
+    CleanUp,
+    /// It makes the control plane's spec name the release that it already runs.
+    StaleSpec,
+    /// It upgrades a pool.
+    Pool,
+}
+
 #[derive(Serialize)]
 pub struct Step {
     pub kind: &'static str,
     pub name: String,
     #[serde(skip)]
-    pub is_of_pool: bool,
+    pub object: ObjectId,
+    #[serde(skip)]
+    pub effect: StepEffect,
     pub from: Release,
     pub to: Release,
     pub risks: Vec<Risk>,
-    /// To be made in one update.
-    pub changes: Vec<FieldChange>,
+    /// These edits of the object are to be made in one update.
+    pub changes: Vec<Edit>,
     pub warnings: Vec<String>,
     pub unverified: Vec<String>,
 }
@@ -84,32 +101,37 @@ pub struct Risk {
     pub url: String,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-pub struct FieldChange {
-    pub field: String,
-    /// None takes the field away.
-    pub value: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
-}
-
-impl FieldChange {
-    pub fn set(field: &str, value: impl ToString) -> Self {
-        Self { field: field.to_owned(), value: Some(value.to_string()), note: None }
-    }
-
-    pub fn noting(self, note: String) -> Self {
-        Self { note: Some(note), ..self }
+impl Step {
+    pub fn new(
+        effect: StepEffect,
+        object: FleetObject,
+        from: &Release,
+        to: &Release,
+        changes: Vec<Edit>,
+    ) -> Self {
+        Self {
+            kind: object.kind().name,
+            name: object.name().to_owned(),
+            object: object.id(),
+            effect,
+            from: from.clone(),
+            to: to.clone(),
+            risks: Vec::new(),
+            changes,
+            warnings: Vec::new(),
+            unverified: Vec::new(),
+        }
     }
 }
 
 impl Outcome {
-    pub fn unknown(entry: &Entry) -> Self {
+    pub fn unknown(object: FleetObject) -> Self {
         Self {
-            kind: entry.manifest.kind.name,
-            namespace: entry.namespace.to_owned(),
-            name: entry.manifest.name.clone(),
-            file: entry.manifest.source.name.clone(),
+            object: object.id(),
+            kind: object.kind().name,
+            namespace: object.namespace().to_owned(),
+            name: object.name().to_owned(),
+            file: object.file().to_owned(),
             running: None,
             upgrading_to: None,
             state: State::Unknown,
@@ -119,7 +141,7 @@ impl Outcome {
         }
     }
 
-    /// Of the cluster and of its steps.
+    /// What was not verified, for the cluster and for its steps.
     pub fn unverified(&self) -> impl Iterator<Item = &String> {
         self.remarks.unverified.iter().chain(self.steps.iter().flat_map(|step| &step.unverified))
     }

@@ -1,40 +1,35 @@
-//! The outcome for one HostedCluster or ROSAControlPlane: its plan, or its line in the inventory.
+//! The outcome for one cluster that can be upgraded: its plan, or its line in the inventory.
 
 use std::sync::Arc;
 
-use cluster_lifecycle_engine::model::{Image, Settings};
+use cluster_lifecycle_engine::model::upgrade::{Edit, Position, Release};
 
-use super::atlas::Atlas;
-use super::cluster::{Cluster, Member, Platform};
-use super::edits::GATE;
-use super::fleet::{Fleet, text_at};
-use super::hop::Hop;
-use super::images::IMAGE;
+use super::cluster::{Cluster, Member};
+use super::fleet::Fleet;
+use super::leg::Leg;
+use super::library::GraphLibrary;
 use super::outcome::{Outcome, PoolSummary, Remarks, State, tagged};
-use super::routes::{Cost, Routes};
-use super::target::Target;
 use super::walk::Walk;
-use crate::graph::Release;
-use crate::graph::channel::STABLE;
+use crate::graph::{Cost, Graph, Routes, Target};
 
 pub struct Planner<'p, 'a, 'g> {
     pub fleet: &'p Fleet<'a>,
-    pub atlas: &'p Atlas<'g>,
-    /// Without one, this is an inventory.
+    pub graphs: &'p GraphLibrary<'g>,
+    /// Without a target, this is an inventory.
     pub target: Option<Target>,
 }
 
 impl<'a, 'g> Planner<'_, 'a, 'g> {
     pub fn outcome(&self, cluster: &Cluster<'a>) -> Outcome {
-        let mut outcome = standing(cluster);
-        let start = match cluster.start() {
+        let mut outcome = summary(cluster);
+        let start = match cluster.control_plane.position.settled() {
             Ok(start) => start,
             Err(why) => {
                 outcome.remarks.blockers.push(why);
                 return outcome;
             }
         };
-        let mut walk = Walk::new(cluster, start, self.fleet, self.atlas);
+        let mut walk = Walk::new(cluster, start, self.fleet, self.graphs);
         match self.target {
             Some(target) => self.plan(&mut walk, cluster, start, target),
             None => self.look_ahead(&mut walk, cluster, start),
@@ -42,10 +37,10 @@ impl<'a, 'g> Planner<'_, 'a, 'g> {
         let Walk { steps, mut remarks, .. } = walk;
         let is_blocked = !remarks.blockers.is_empty();
         remarks.blockers.extend(unknown_pools(cluster));
-        self.remark_on(cluster, start, &mut remarks);
-        let is_moving = |pool: &Member| match pool.pending() {
-            Some(wanted) => pool.running() < Some(wanted) && wanted <= start,
-            None => pool.is_rolling_out(),
+        self.remark_on_inputs(cluster, start, &mut remarks);
+        let is_moving = |Member { position, .. }: &Member| match position.pending() {
+            Some(wanted) => position.running() < Some(wanted) && wanted <= start,
+            None => position.is_rolling_out,
         };
         outcome.state = if is_blocked {
             State::Blocked
@@ -63,27 +58,26 @@ impl<'a, 'g> Planner<'_, 'a, 'g> {
 
     fn plan(&self, walk: &mut Walk, cluster: &Cluster, start: &Release, target: Target) {
         if !target.is_reached_by(start) {
-            let routes = self.routes(cluster, start, target, &mut walk.remarks);
-            match best_route(walk, &routes, start) {
-                Some(hops) => hops.iter().for_each(|hop| walk.follow(hop)),
-                None => {
-                    walk.remarks.blockers.push(routes.why_none(start, cluster.group().unwrap_or(STABLE)));
-                    for minor in target.minors_from(start.version.minor.next()) {
-                        let stop = if minor == target.minor { target } else { minor.into() };
-                        walk.follow(&Hop::supposed(stop.first()));
-                    }
-                }
-            }
+            let (graph, routes) = self.routes(cluster, start, target, &mut walk.remarks);
+            let legs = best_route(walk, &graph, &routes, start).unwrap_or_else(|| {
+                walk.remarks.blockers.push(routes.why_none(start, cluster.subscription.group_or_stable()));
+                let stop = |minor| if minor == target.minor { target } else { Target::from(minor) };
+                let minors = target.minors_from(start.version.minor.next());
+                minors.map(|minor| Leg::supposed(stop(minor).first())).collect()
+            });
+            legs.iter().for_each(|leg| walk.follow(leg));
+            walk.prepare_to_rise();
         }
         walk.finish();
     }
 
-    /// What would hold up the next minor, were nothing else done first.
+    /// Finds what would hold up the next minor, were nothing else done first.
     fn look_ahead(&self, walk: &mut Walk, cluster: &Cluster, start: &Release) {
-        let (next, group) = (Target::from(start.version.minor.next()), cluster.group().unwrap_or(STABLE));
-        let routes = (!self.atlas.is_empty()).then(|| self.routes(cluster, start, next, &mut walk.remarks));
-        let hops = routes.as_ref().and_then(|routes| best_route(walk, routes, start));
-        if let Some(routes) = routes.filter(|_| hops.is_none()) {
+        let (next, group) =
+            (Target::from(start.version.minor.next()), cluster.subscription.group_or_stable());
+        let found = (!self.graphs.is_empty()).then(|| self.routes(cluster, start, next, &mut walk.remarks));
+        let legs = found.as_ref().and_then(|(graph, routes)| best_route(walk, graph, routes, start));
+        if let Some((_, routes)) = found.as_ref().filter(|_| legs.is_none()) {
             match routes.covers(start, group) {
                 Ok(()) => walk.remarks.blockers.push(routes.why_none(start, group)),
                 Err(why) => {
@@ -91,52 +85,53 @@ impl<'a, 'g> Planner<'_, 'a, 'g> {
                 }
             }
         }
-        for hop in hops.unwrap_or_else(|| vec![Hop::supposed(next.first())]) {
-            walk.raise_control_plane(&hop);
+        for leg in legs.unwrap_or_else(|| vec![Leg::supposed(next.first())]) {
+            // An inventory names no image, so it can do without one.
+            walk.raise_control_plane(&leg);
         }
         let Remarks { warnings, unverified, .. } = &mut walk.remarks;
         for step in walk.steps.drain(..) {
-            let gate =
-                step.changes.into_iter().find(|change| change.field == GATE).and_then(|change| change.note);
-            warnings.extend(
-                gate.map(|gate| tagged("version-gate", &format!("it needs {GATE}: Acknowledge {gate}"))),
-            );
+            warnings.extend(step.changes.iter().filter_map(acknowledgement_needed));
             let risks = step
                 .risks
                 .iter()
-                .map(|risk| format!("the best route to {next} has the risk {} {}", risk.name, risk.url));
+                .map(|it| format!("the best route to {next} has the risk {} {}", it.name, it.url));
             warnings.extend(risks.chain(step.warnings));
             unverified.extend(step.unverified);
         }
+        walk.prepare_to_rise();
     }
 
-    /// Those of the graphs that fit the cluster best and have a route, or else of all.
+    /// The graphs that fit the cluster best among those that have a route, or else all of them.
     fn routes(
         &self,
         cluster: &Cluster,
         start: &Release,
         target: Target,
         remarks: &mut Remarks,
-    ) -> Arc<Routes<'g>> {
-        let traits = cluster.traits(self.atlas);
-        let choices = self.atlas.choices(&traits);
-        for group in [traits.group, None] {
-            for (choice, is_foreign) in &choices {
-                let routes = self.atlas.routes(choice, target, group);
+    ) -> (Arc<Graph<'g>>, Arc<Routes<'g>>) {
+        let subscription = &cluster.subscription;
+        let choices = self.graphs.choices(subscription);
+        for group in [subscription.group.as_deref(), None] {
+            for choice in &choices {
+                let graph = self.graphs.graph(choice);
+                let routes = graph.routes(target, group);
                 if routes.options(start).next().is_some() {
-                    let architecture = traits.architecture.filter(|_| *is_foreign).map(|it| it.name);
-                    remarks.unverified.extend(architecture.map(|name| {
+                    let architecture =
+                        subscription.payload.architecture.filter(|_| choice.has_other_architectures);
+                    remarks.unverified.extend(architecture.map(|it| it.name).map(|name| {
                         format!("the route is from a graph of another architecture than {name}, whose updates may differ")
                     }));
-                    return routes;
+                    return (graph, routes);
                 }
             }
         }
-        self.atlas.routes(&choices[choices.len() - 1].0, target, None)
+        let graph = self.graphs.graph(&choices[choices.len() - 1]);
+        (graph.clone(), graph.routes(target, None))
     }
 
-    fn remark_on(&self, cluster: &Cluster, start: &Release, remarks: &mut Remarks) {
-        let Member { json, wanted, reported, .. } = &cluster.control_plane;
+    fn remark_on_inputs(&self, cluster: &Cluster, start: &Release, remarks: &mut Remarks) {
+        let Position { wanted, reported, is_past_its_spec, .. } = &cluster.control_plane.position;
         if reported.is_none() {
             let text = "no status gives a version, so the spec stands in, and a hold or an upgrade under way would not show";
             remarks.unverified.push(format!("{text}; pass --live, or a dump with --previous"));
@@ -146,39 +141,20 @@ impl<'a, 'g> Planner<'_, 'a, 'g> {
                 .unverified
                 .push("none of its pools is among the inputs; if it has any, pass them too".into());
         }
-        if let Some(wanted) = wanted.as_ref().ok().filter(|wanted| wanted.version < start.version) {
+        if let Some(wanted) = wanted.as_ref().ok().filter(|_| *is_past_its_spec) {
             remarks.warnings.push(format!("it runs {start}, but its spec still names {wanted}"));
-        }
-        if self.target.is_some_and(|target| target.is_reached_by(start))
-            || cluster.platform != Platform::HyperShift
-        {
-            return;
-        }
-        let Settings { deny_unverified, releases, .. } = &self.fleet.settings;
-        let is_opaque =
-            |it: Image| it.tag.is_none() && !releases.registries.iter().any(|known| it.is_within(known));
-        if *deny_unverified && text_at(json, IMAGE).map(Image::parse).is_some_and(is_opaque) {
-            let text =
-                "the policy has no graph, and denies a digest that the cluster's status does not offer";
-            remarks.unverified.push(format!("{text}; name each step's in the setting releases.images"));
-        }
-        if let Some(image) = text_at(json, "/spec/controlPlaneRelease/image") {
-            let text = format!(
-                "spec.controlPlaneRelease keeps the control plane on {image}; raise or remove it as the cluster rises"
-            );
-            remarks.warnings.push(text);
-        }
-        if let Some(until) = text_at(json, "/spec/pausedUntil").filter(|it| !it.eq_ignore_ascii_case("false"))
-        {
-            remarks
-                .warnings
-                .push(format!("spec.pausedUntil is {until}, and no upgrade starts while it is paused"));
         }
     }
 }
 
-/// The graph's best, unless the engine knows something against its first hop that another avoids.
-fn best_route<'r>(walk: &Walk, routes: &Routes<'r>, start: &Release) -> Option<Vec<Hop>> {
+/// The graph's best route, unless the engine knows something against its first hop that another avoids.
+fn best_route<'r, 'g>(
+    walk: &Walk,
+    graph: &'r Graph<'g>,
+    routes: &Routes<'g>,
+    start: &Release,
+) -> Option<Vec<Leg<'r>>> {
+    let leg = |hop| Leg { hop, graph: Some(graph) };
     let mut options: Vec<_> = routes.options(start).collect();
     options.sort_unstable();
     let mut best: Option<(bool, Cost)> = None;
@@ -186,25 +162,30 @@ fn best_route<'r>(walk: &Walk, routes: &Routes<'r>, start: &Release) -> Option<V
         if best.is_some_and(|best| best <= (false, cost)) {
             break;
         }
-        let objection = walk.objection_to(&Hop::in_graph(&routes.graph, start, cost.next()));
+        let objection = walk.objection_to(&leg(routes.first_hop(start, cost)));
         cost.risky_steps += usize::from(objection.adds_risk);
-        best = best.into_iter().chain([(objection.denies, cost)]).min();
+        best = best.into_iter().chain([(objection.blocks, cost)]).min();
     }
-    best.map(|(_, cost)| routes.by_way_of(start, cost.next()))
+    best.map(|(_, cost)| routes.hops(start, cost).into_iter().map(leg).collect())
+}
+
+/// An inventory has no steps, so it names an edit that a person has to agree to in a warning.
+fn acknowledgement_needed(Edit { field, value, note, acknowledges }: &Edit) -> Option<String> {
+    Some(tagged((*acknowledges)?, &format!("it needs {field}: {} {}", value.as_ref()?, note.as_ref()?)))
 }
 
 /// What can be said with no graph and no rule.
-fn standing(cluster: &Cluster) -> Outcome {
-    let control_plane = &cluster.control_plane;
-    let running = control_plane.running().filter(|_| !control_plane.is_new);
-    let is_moving = |start: &&Release| control_plane.is_rolling_out() || Some(*start) != running;
-    let summary = |pool: &Member| PoolSummary {
-        kind: pool.entry.manifest.kind.name,
-        name: pool.name().to_owned(),
+fn summary(cluster: &Cluster) -> Outcome {
+    let position = &cluster.control_plane.position;
+    let running = position.running().filter(|_| !position.is_new);
+    let is_moving = |start: &&Release| position.is_rolling_out || Some(*start) != running;
+    let of_pool = |Member { object, position: pool, .. }: &Member| PoolSummary {
+        kind: object.kind().name,
+        name: object.name().to_owned(),
         running: pool.running().map(Release::to_string),
         upgrading_to: pool
             .pending()
-            .or(pool.running().filter(|_| pool.is_rolling_out()))
+            .or(pool.running().filter(|_| pool.is_rolling_out))
             .map(Release::to_string),
         minors_behind: running.zip(pool.running()).map(|(cluster, pool)| {
             let (cluster, pool) = (cluster.version.minor, pool.version.minor);
@@ -213,22 +194,17 @@ fn standing(cluster: &Cluster) -> Outcome {
     };
     Outcome {
         running: running.map(Release::to_string),
-        upgrading_to: cluster.start().ok().filter(is_moving).map(Release::to_string),
-        pools: cluster.pools.iter().map(summary).collect(),
-        ..Outcome::unknown(control_plane.entry)
+        upgrading_to: position.settled().ok().filter(is_moving).map(Release::to_string),
+        pools: cluster.pools.iter().map(of_pool).collect(),
+        ..Outcome::unknown(cluster.control_plane.object)
     }
 }
 
-/// No plan can say that these stay within the skew.
+/// The blockers for pools of unknown version. No plan can say that they stay within the skew.
 fn unknown_pools(cluster: &Cluster) -> impl Iterator<Item = String> {
-    let unknown = cluster.pools.iter().filter(|pool| pool.running().is_none()).filter_map(|pool| {
-        let why = match cluster.platform {
-            Platform::Rosa if text_at(&pool.json, "/spec/version").is_none() => {
-                "it names no spec.version, so nothing upgrades it; set that to the version that it runs"
-            }
-            _ => pool.wanted.as_ref().err()?,
-        };
-        Some(format!("cannot tell the version of the pool {}: {why}", pool.name()))
+    let unknown = cluster.pools.iter().filter(|pool| pool.position.running().is_none()).filter_map(|pool| {
+        let why = pool.position.wanted.as_ref().err()?;
+        Some(format!("cannot tell the version of the pool {}: {why}", pool.object.name()))
     });
     cluster.hidden_pools.iter().map(|why| format!("cannot tell which pools it has: {why}")).chain(unknown)
 }

@@ -3,26 +3,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use cluster_lifecycle_engine::judge::{self, Decision, Outcome};
-use cluster_lifecycle_engine::model::{Answer, Lookup, Object, Query, Selection, UpdateGraph};
-use cluster_lifecycle_engine::read::Cause;
+use cluster_lifecycle_engine::judge::{self, Decision, Outcome, find_rule};
+use cluster_lifecycle_engine::model::{Action, Answer, Lookup, Object, Query, Selection, UpdateGraph};
 use serde_json::Value;
 
-use super::fleet::{Fleet, Identity, request};
-use super::outcome::tagged;
-use crate::judge::world::Entry;
+use super::fleet::{Fleet, FleetObject, ObjectId};
 
 /// One cluster's steps touch no other cluster, so each has a replay of its own.
 pub struct Replay<'f, 'a> {
     fleet: &'f Fleet<'a>,
-    replaced: HashMap<Identity, Arc<dyn Object>>,
-}
-
-/// An object before and after a step.
-pub struct Update<'u, 'a> {
-    pub entry: &'a Entry<'a>,
-    pub old: &'u Value,
-    pub new: &'u Value,
+    replaced: HashMap<ObjectId, Arc<dyn Object>>,
 }
 
 impl<'f, 'a> Replay<'f, 'a> {
@@ -30,57 +20,57 @@ impl<'f, 'a> Replay<'f, 'a> {
         Self { fleet, replaced: HashMap::new() }
     }
 
-    /// From now on, lookups find the object so.
-    pub fn store(&mut self, entry: &Entry, json: &Value) {
-        self.replaced.insert(Identity::of(&entry.object), read(entry, json).into());
+    /// From now on, lookups find this JSON in place of the object.
+    pub fn store(&mut self, object: FleetObject, json: &Value) {
+        self.replaced.insert(object.id(), read(object, json).into());
     }
 
+    /// The engine's decisions on an update of the object from `old` to `new`.
     pub fn review(
         &self,
-        Update { entry, old, new }: Update<'_, 'a>,
+        object: FleetObject<'a>,
+        old: &Value,
+        new: &Value,
         graph: Option<&dyn UpdateGraph>,
     ) -> Vec<Decision> {
-        let (old, new) = (read(entry, old), read(entry, new));
-        let lookup = Overlay { below: self.fleet.seen_from(entry), replaced: &self.replaced };
-        let request = request(entry, new.as_ref(), Some(old.as_ref()), graph);
-        let mut decisions = judge::review(request, &self.fleet.settings, &lookup, self.fleet.now);
-        // The policy will have the ConfigMap that these inputs lack, so onUnverified does not bear on it.
-        decisions
-            .iter_mut()
-            .filter(|it| lacks_operator_range(it))
-            .for_each(|decision| decision.denies = false);
-        decisions
+        let (old, new) = (read(object, old), read(object, new));
+        let lookup = Overlay { below: self.fleet.seen_from(object), replaced: &self.replaced };
+        let request = object.request(Some(old.as_ref()), new.as_ref(), graph);
+        judge::review(request, &self.fleet.settings, &lookup, self.fleet.now)
+    }
+
+    /// False if the settings ignore this rule, or if an annotation waives it for this object.
+    pub fn is_in_force(&self, rule: &str, object: FleetObject<'a>) -> bool {
+        let Fleet { settings, now, .. } = self.fleet;
+        let is_ignored =
+            find_rule(rule).is_none_or(|it| settings.action(rule, it.default_action) == Action::Ignore);
+        let waives = |decision: &Decision| {
+            decision.rule == rule && matches!(decision.outcome, Outcome::Skipped { .. })
+        };
+        // A request that creates the object calls for every rule, so the engine names each that is waived.
+        let creation = object.request(None, object.view(), None);
+        !is_ignored
+            && !judge::review(creation, settings, &self.fleet.seen_from(object), *now).iter().any(waives)
     }
 }
 
-fn read(entry: &Entry, json: &Value) -> Box<dyn Object> {
-    let mut object = entry.manifest.kind.read(json);
-    let (metadata, stored) = (object.metadata_mut(), entry.object.metadata());
+fn read(object: FleetObject, json: &Value) -> Box<dyn Object> {
+    let mut view = object.kind().read(json);
+    let (metadata, stored) = (view.metadata_mut(), object.view().metadata());
     metadata.namespace.clone_from(&stored.namespace);
     metadata.labels.cluster_name.clone_from(&stored.labels.cluster_name);
-    object
+    view
 }
 
-fn lacks_operator_range(decision: &Decision) -> bool {
-    matches!(&decision.outcome, Outcome::Unverified(why) if why.cause == Cause::MissingSupportedVersions)
-}
-
-pub fn line_of(decision: &Decision) -> String {
-    if lacks_operator_range(decision) {
-        let text = "not checked against the operator's range; pass its ConfigMap supported-versions too";
-        return tagged(decision.rule, text);
-    }
-    tagged(decision.rule, &decision.outcome.message())
-}
-
+/// Answers lookups as `below` does, but with the objects that earlier steps have changed.
 struct Overlay<'r, L> {
     below: L,
-    replaced: &'r HashMap<Identity, Arc<dyn Object>>,
+    replaced: &'r HashMap<ObjectId, Arc<dyn Object>>,
 }
 
 impl<L> Overlay<'_, L> {
     fn current(&self, object: Arc<dyn Object>) -> Arc<dyn Object> {
-        self.replaced.get(&Identity::of(&object)).cloned().unwrap_or(object)
+        self.replaced.get(&ObjectId::of(&object)).cloned().unwrap_or(object)
     }
 }
 

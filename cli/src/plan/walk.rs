@@ -1,44 +1,35 @@
 //! Takes a cluster and its pools along a route, and keeps each step that the engine accepts.
 
-use std::collections::HashSet;
-
 use cluster_lifecycle_engine::judge::{Decision, Outcome};
-use cluster_lifecycle_engine::model::{Finding, Minor};
-use cluster_lifecycle_engine::platforms::hypershift::UPGRADEABLE;
+use cluster_lifecycle_engine::model::Minor;
+use cluster_lifecycle_engine::model::upgrade::{
+    ClusterFacts, Edit, Platform, Proposal, Release, ReleaseImages, Remark, Severity, edited,
+};
+use cluster_lifecycle_engine::rules::pool_version_skew;
 use serde_json::Value;
 
-use super::atlas::Atlas;
 use super::cluster::{Cluster, Member};
-use super::edits::{Editor, applied};
-use super::fleet::{Fleet, condition, text_at};
-use super::hop::Hop;
-use super::images::IMAGE;
-use super::outcome::{FieldChange, Remarks, Risk, Step, tagged};
-use super::replay::{Replay, Update, line_of};
-use super::status::{finish_control_plane, finish_pool, remove_condition};
-use crate::graph::Release;
+use super::fleet::{Fleet, FleetObject};
+use super::leg::{Leg, not_recommended};
+use super::outcome::{Remarks, Risk, Step, StepEffect};
+use super::replay::Replay;
+use super::verdicts::{KnownCauses, blocks, line_of, severity};
 
-const RISK: &str = "upgrade-risk";
-/// An upgrade that is already stored goes on, unless it breaks one of these.
-const STOPPING: [&str; 4] = ["cluster-upgradeable", "network-type", "release-supported", "upgrade-path"];
-
-pub struct Walk<'w, 'a, 'g> {
-    cluster: &'w Cluster<'a>,
-    editor: Editor<'w, 'a, 'g>,
+pub struct Walk<'w, 'a> {
+    platform: &'static dyn Platform,
+    facts: ClusterFacts<'w>,
     replay: Replay<'w, 'a>,
-    at: Release,
-    json: Value,
-    /// How the control plane names the release that it is at.
-    version: FieldChange,
-    /// Those whose version is known.
-    pools: Vec<Pool<'w, 'a>>,
-    blocked_by: HashSet<(&'static str, String)>,
+    control_plane: Moving<'a>,
+    /// The pools whose version is known.
+    pools: Vec<Moving<'a>>,
+    causes: KnownCauses,
     pub steps: Vec<Step>,
     pub remarks: Remarks,
 }
 
-struct Pool<'w, 'a> {
-    member: &'w Member<'a>,
+/// A control plane or a pool, as the steps so far leave it.
+struct Moving<'a> {
+    object: FleetObject<'a>,
     json: Value,
     /// The release in its spec.
     wanted: Release,
@@ -47,152 +38,151 @@ struct Pool<'w, 'a> {
 
 /// What the engine has against the first hop of a route, and would not have against every other.
 pub struct Objection {
-    pub denies: bool,
-    /// The cluster's status says more than the graph does.
+    pub blocks: bool,
+    /// The cluster's status knows of a risk that the graph does not.
     pub adds_risk: bool,
 }
 
-impl<'w, 'a, 'g> Walk<'w, 'a, 'g> {
-    /// Starts where the cluster will be once what is under way has finished.
+impl<'w, 'a> Walk<'w, 'a> {
+    /// Starts at `start`, where the cluster will be once what is under way has finished.
     pub fn new(
         cluster: &'w Cluster<'a>,
         start: &Release,
         fleet: &'w Fleet<'a>,
-        atlas: &'w Atlas<'g>,
+        images: &'w dyn ReleaseImages,
     ) -> Self {
-        let (editor, json) =
-            (Editor::new(cluster, atlas, &fleet.settings.version_gate), cluster.control_plane.json.clone());
-        let pool = |member: &'w Member<'a>| {
-            let running = member.running()?.clone();
-            Some(Pool {
-                member,
-                json: member.json.clone(),
-                wanted: member.pending().unwrap_or(&running).clone(),
-                running,
-            })
+        let moving = |member: &Member<'a>, wanted: &Release, running: &Release| Moving {
+            object: member.object,
+            json: member.json.clone(),
+            wanted: wanted.clone(),
+            running: running.clone(),
         };
+        let pool = |pool: &Member<'a>| {
+            let running = pool.position.running()?;
+            Some(moving(pool, pool.position.pending().unwrap_or(running), running))
+        };
+        let Member { position, json, .. } = &cluster.control_plane;
+        let stale_spec = position.wanted.as_ref().ok().filter(|_| position.is_past_its_spec);
         let mut walk = Self {
-            cluster,
+            platform: cluster.platform,
+            facts: ClusterFacts { original: json, settings: &fleet.settings, images },
             replay: Replay::new(fleet),
-            at: start.clone(),
-            version: match text_at(&json, IMAGE) {
-                Some(image) => FieldChange::set(cluster.platform.version_path(), image),
-                None => editor.version(start),
-            },
-            json,
-            editor,
+            control_plane: moving(&cluster.control_plane, stale_spec.unwrap_or(start), start),
             pools: cluster.pools.iter().filter_map(pool).collect(),
-            blocked_by: HashSet::new(),
+            causes: KnownCauses::default(),
             steps: Vec::new(),
             remarks: Remarks::default(),
         };
-        walk.finish_what_is_under_way();
+        for Member { object, json, position } in cluster.members() {
+            let health =
+                fleet.ask(*object, |context| cluster.platform.health(json, position, context, fleet.now));
+            walk.remark_on(*object, health);
+        }
+        walk.finish_what_is_under_way(&cluster.control_plane);
         walk
     }
 
-    fn finish_what_is_under_way(&mut self) {
-        let member = &self.cluster.control_plane;
-        let is_pending = member.pending() == Some(&self.at);
-        if member.is_rolling_out() {
-            // OpenShift turns this condition off for as long as it is upgrading.
-            if let Some(held) = condition(&self.json, UPGRADEABLE).filter(|it| it["status"] != "True") {
-                let message = held["message"].as_str().unwrap_or_default();
-                let text = format!(
-                    "not checked: {UPGRADEABLE} is not True during this upgrade: \"{message}\"; plan again after it"
-                );
-                self.remarks.unverified.push(tagged("cluster-upgradeable", &text));
-            }
-            remove_condition(&mut self.json, UPGRADEABLE);
+    /// Says what the platform knows against raising this control plane at all.
+    pub fn prepare_to_rise(&mut self) {
+        self.remark_on(self.control_plane.object, self.platform.before_rising(&self.facts));
+    }
+
+    fn remark_on(&mut self, object: FleetObject<'a>, remarks: impl IntoIterator<Item = Remark>) {
+        let pool = (object.id() != self.control_plane.object.id()).then(|| object.name());
+        let counts = |remark: &Remark| remark.rule.is_none_or(|rule| self.replay.is_in_force(rule, object));
+        remarks.into_iter().filter(counts).for_each(|remark| self.remarks.add_remark(remark, pool));
+    }
+
+    fn finish_what_is_under_way(&mut self, Member { object, position, .. }: &Member<'a>) {
+        if position.is_rolling_out {
+            let hidden = self.platform.end_rollout(&mut self.control_plane.json);
+            self.remark_on(*object, hidden);
         }
-        if let Some(running) = member.reported.as_ref().filter(|_| is_pending) {
+        if let Some(running) = position.pending().and(position.reported.as_ref()) {
             self.judge_pending(running);
         }
         // Otherwise the status stays, for what it says of the first hop.
-        if is_pending || member.is_rolling_out() || member.json["status"]["version"].is_null() {
-            finish_control_plane(self.cluster.platform, &mut self.json, &self.at);
+        if position.pending().is_some() || position.is_rolling_out || position.reported.is_none() {
+            self.platform.finish_control_plane(&mut self.control_plane.json, &self.control_plane.running);
         }
-        self.store();
+        self.store_control_plane();
     }
 
     /// The spec asks for a release that has not begun to roll out, and may never.
     fn judge_pending(&mut self, running: &Release) {
-        let mut old = applied(&self.json, &[self.editor.version(running)]);
+        let mut new = self.control_plane.json.clone();
+        let mut old = edited(&new, &[self.platform.name_release(&self.facts, running)]);
         if old["status"].is_null() {
-            finish_control_plane(self.cluster.platform, &mut old, running);
+            self.platform.finish_control_plane(&mut old, running);
+            new["status"] = old["status"].clone();
         }
-        let new = applied(&old, std::slice::from_ref(&self.version));
-        for decision in
-            self.replay.review(Update { entry: self.cluster.control_plane.entry, old: &old, new: &new }, None)
-        {
-            match decision.outcome {
-                Outcome::Finding(_) if decision.denies && STOPPING.contains(&decision.rule) => {
-                    self.block(&decision)
-                }
-                Outcome::Finding(_) => self.remarks.warnings.push(line_of(&decision)),
-                _ => {}
+        let decisions = self.replay.review(self.control_plane.object, &old, &new, None);
+        for decision in decisions.iter().filter(|it| matches!(it.outcome, Outcome::Finding(_))) {
+            match blocks(decision) && self.platform.rules_that_stop_an_upgrade().contains(&decision.rule) {
+                true => self.block(decision),
+                false => self.remarks.warnings.push(line_of(decision)),
             }
         }
     }
 
-    /// Pools that were waiting for the control plane follow it.
-    fn store(&mut self) {
-        self.replay.store(self.cluster.control_plane.entry, &self.json);
-        for pool in self.pools.iter_mut().filter(|pool| pool.running < pool.wanted && pool.wanted <= self.at)
+    /// Lets lookups find the control plane as it is now. Pools that were waiting for it follow it.
+    fn store_control_plane(&mut self) {
+        let Moving { object, json, running: reached, .. } = &self.control_plane;
+        self.replay.store(*object, json);
+        for pool in self.pools.iter_mut().filter(|pool| pool.running < pool.wanted && pool.wanted <= *reached)
         {
             pool.running = pool.wanted.clone();
-            finish_pool(self.cluster.platform, &mut pool.json, &pool.running);
-            self.replay.store(pool.member.entry, &pool.json);
+            self.platform.finish_pool(&mut pool.json, &pool.running);
+            self.replay.store(pool.object, &pool.json);
         }
     }
 
-    pub fn objection_to(&self, hop: &Hop) -> Objection {
-        let (.., decisions) = self.try_hop(hop);
-        let is_patch = hop.to.version.minor == self.at.version.minor;
+    pub fn objection_to(&self, leg: &Leg) -> Objection {
+        let (.., decisions) = self.try_leg(leg);
+        let is_patch = leg.hop.to.version.minor == self.control_plane.running.version.minor;
+        let is_about_this_hop = |decision: &Decision| not_recommended(decision).is_some();
         Objection {
-            denies: decisions.iter().any(|it| it.denies && (is_patch || self.is_about_the_edge(it))),
-            adds_risk: hop.risks.is_empty() && decisions.iter().any(|it| self.is_about_the_edge(it)),
+            blocks: decisions.iter().any(|it| blocks(it) && (is_patch || is_about_this_hop(it))),
+            adds_risk: leg.hop.risks.is_empty() && decisions.iter().any(is_about_this_hop),
         }
     }
 
-    fn is_about_the_edge(&self, decision: &Decision) -> bool {
-        let path = self.cluster.platform.version_path();
-        decision.rule == RISK
-            && matches!(&decision.outcome, Outcome::Finding(finding) if finding.path == path)
+    fn try_leg(&self, leg: &Leg) -> (Proposal, Value, Vec<Decision>) {
+        let Moving { object, json, running, .. } = &self.control_plane;
+        let proposal = self.platform.raise_control_plane(&self.facts, json, running, &leg.hop);
+        let new = edited(json, &proposal.edits);
+        let mut decisions = self.replay.review(*object, json, &new, Some(leg));
+        decisions.retain(|decision| !leg.makes_redundant(decision));
+        (proposal, new, decisions)
     }
 
-    fn try_hop(&self, hop: &Hop) -> (Vec<FieldChange>, Value, Vec<Decision>) {
-        let changes = self.editor.of_control_plane(&self.json, &self.at, hop);
-        let new = applied(&self.json, &changes);
-        let update = Update { entry: self.cluster.control_plane.entry, old: &self.json, new: &new };
-        let mut decisions = self.replay.review(update, Some(hop));
-        // The step shows its own risks, and no cluster is offered a release that is only supposed.
-        let is_idle = |it: &Decision| hop.is_supposed || !it.denies && repeats_risks(&it.outcome, hop);
-        decisions.retain(|decision| !(self.is_about_the_edge(decision) && is_idle(decision)));
-        (changes, new, decisions)
-    }
-
-    /// First upgrades the pools that the hop would leave too far behind, which is as late as can be.
-    pub fn follow(&mut self, hop: &Hop) {
-        let (was_clear, kept) = (self.remarks.blockers.is_empty(), self.steps.len());
-        self.raise_pools(Some(hop.to.version.minor.back(self.cluster.max_minors_behind)));
-        self.raise_control_plane(hop);
+    /// Takes one hop, after upgrading the pools that it would leave too far behind. That is as late as can be.
+    pub fn follow(&mut self, leg: &Leg) {
+        let kept = self.steps.len();
+        self.clean_up();
+        self.raise_pools(Some(self.platform.skew(leg.hop.to.version.minor, self.facts.settings).lowest));
+        let missing_image = self.raise_control_plane(leg);
+        self.block_once("image", missing_image.filter(|_| !leg.is_supposed()));
+        self.clean_up();
         // No node is replaced for a hop that cannot be taken. The walk goes on, to find the other blockers.
-        if !was_clear || !self.remarks.blockers.is_empty() {
+        if !self.remarks.blockers.is_empty() {
             self.steps.truncate(kept);
         }
     }
 
-    pub fn raise_control_plane(&mut self, hop: &Hop) {
-        let (changes, new, decisions) = self.try_hop(hop);
-        let from = std::mem::replace(&mut self.at, hop.to.clone());
-        self.version = changes[0].clone();
-        let mut step = self.step(&self.cluster.control_plane, from, changes, &decisions);
-        step.risks
-            .extend(hop.risks.iter().map(|risk| Risk { name: risk.name.clone(), url: risk.url.clone() }));
-        self.steps.push(step);
-        self.json = new;
-        finish_control_plane(self.cluster.platform, &mut self.json, &self.at);
-        self.store();
+    /// Takes one hop and nothing else. Returns why its image cannot be named, if it cannot.
+    pub fn raise_control_plane(&mut self, leg: &Leg) -> Option<String> {
+        let (Proposal { edits, refusal, missing_image }, new, decisions) = self.try_leg(leg);
+        let Moving { object, running, .. } = &self.control_plane;
+        let mut step = Step::new(StepEffect::Hop, *object, running, &leg.hop.to, edits);
+        step.risks.extend(leg.hop.risks.iter().map(|it| Risk { name: it.name.clone(), url: it.url.clone() }));
+        self.record(step, &decisions);
+        self.block_once("refusal", refusal);
+        let (object, to) = (self.control_plane.object, leg.hop.to.clone());
+        self.control_plane = Moving { object, json: new, wanted: to.clone(), running: to };
+        self.platform.finish_control_plane(&mut self.control_plane.json, &leg.hop.to);
+        self.store_control_plane();
+        missing_image
     }
 
     /// Ends each pool on its cluster's version.
@@ -200,78 +190,102 @@ impl<'w, 'a, 'g> Walk<'w, 'a, 'g> {
         if !self.remarks.blockers.is_empty() {
             return;
         }
+        self.clean_up();
+        self.update_stale_spec();
         self.raise_pools(None);
-        for pool in &self.pools {
-            let (name, ahead, end) = (pool.member.name(), (&pool.wanted).max(&pool.running), &self.at);
-            if ahead > end {
+        let (rule, end) = (pool_version_skew::RULE.id, &self.control_plane.running);
+        for Moving { object, wanted, running, .. } in &self.pools {
+            let (name, ahead) = (object.name(), wanted.max(running));
+            if ahead > end && self.replay.is_in_force(rule, *object) {
                 let text = format!(
                     "the pool {name} is at {ahead}, ahead of its cluster's {end}; plan to {ahead} or later, or replace the pool"
                 );
-                self.remarks.blockers.push(tagged("pool-version-skew", &text));
+                self.remarks.add_remark(Remark::new(Severity::Blocker, text).of_rule(rule), None);
             }
         }
+    }
+
+    fn clean_up(&mut self) {
+        let edits = self.platform.clean_up(&self.control_plane.json);
+        if !edits.is_empty() {
+            self.edit_control_plane(StepEffect::CleanUp, self.control_plane.running.clone(), edits);
+        }
+    }
+
+    /// A pool is compared with its control plane's spec, so that has to name what the control plane runs.
+    fn update_stale_spec(&mut self) {
+        let Moving { wanted, running, .. } = &mut self.control_plane;
+        if wanted < running {
+            let note = "it runs this version already, and no pool can go past its spec";
+            let edit = self.platform.name_release(&self.facts, running).noting(note);
+            let stale = std::mem::replace(wanted, running.clone());
+            self.edit_control_plane(StepEffect::StaleSpec, stale, vec![edit]);
+        }
+    }
+
+    /// Takes a step that changes the control plane's spec, and not what it runs.
+    fn edit_control_plane(&mut self, effect: StepEffect, from: Release, edits: Vec<Edit>) {
+        let Moving { object, json, running, .. } = &self.control_plane;
+        let new = edited(json, &edits);
+        let decisions = self.replay.review(*object, json, &new, None);
+        self.record(Step::new(effect, *object, &from, running, edits), &decisions);
+        self.control_plane.json = new;
+        self.store_control_plane();
     }
 
     /// Takes the pools `below` a minor, or else all that are not there yet, to the control plane's release.
     fn raise_pools(&mut self, below: Option<Minor>) {
-        let mut pools = std::mem::take(&mut self.pools);
-        for pool in &mut pools {
-            let is_due = below.is_none_or(|lowest| pool.running.version.minor < lowest);
-            if !is_due || pool.wanted >= self.at || pool.running > self.at {
-                continue;
+        let to = self.control_plane.running.clone();
+        for index in 0..self.pools.len() {
+            let Moving { wanted, running, .. } = &self.pools[index];
+            if below.is_none_or(|lowest| running.version.minor < lowest) && *wanted < to && *running <= to {
+                self.update_stale_spec();
+                self.raise_pool(index, &to);
             }
-            let changes = vec![self.editor.of_pool(&pool.json, &self.at, &self.version)];
-            let mut new = applied(&pool.json, &changes);
-            let decisions =
-                self.replay.review(Update { entry: pool.member.entry, old: &pool.json, new: &new }, None);
-            let from = if pool.running < self.at { &pool.running } else { &pool.wanted };
-            let step = self.step(pool.member, from.clone(), changes, &decisions);
-            if !decisions.iter().any(|decision| decision.denies) {
-                self.steps.push(Step { is_of_pool: true, ..step });
-            }
-            finish_pool(self.cluster.platform, &mut new, &self.at);
-            self.replay.store(pool.member.entry, &new);
-            (pool.json, pool.wanted, pool.running) = (new, self.at.clone(), self.at.clone());
         }
-        self.pools = pools;
     }
 
-    /// A step to where the control plane is at. What denies it becomes a blocker.
-    fn step(
-        &mut self,
-        member: &Member,
-        from: Release,
-        changes: Vec<FieldChange>,
-        decisions: &[Decision],
-    ) -> Step {
-        let (mut warnings, mut unverified) = (Vec::new(), Vec::new());
+    fn raise_pool(&mut self, index: usize, to: &Release) {
+        let Moving { object, json, wanted, running } = &self.pools[index];
+        let Proposal { edits, refusal, missing_image } =
+            self.platform.raise_pool(&self.facts, &self.control_plane.json, json, to);
+        let (object, mut new) = (*object, edited(json, &edits));
+        let decisions = self.replay.review(object, json, &new, None);
+        let step =
+            Step::new(StepEffect::Pool, object, if running < to { running } else { wanted }, to, edits);
+        match refusal.or(missing_image) {
+            None => self.record(step, &decisions),
+            // A release that the cluster cannot reach may have no image for a pool either, which is no news.
+            Some(_) if !self.remarks.blockers.is_empty() => {}
+            Some(why) => self.remarks.add_remark(Remark::new(Severity::Blocker, why), Some(object.name())),
+        }
+        self.platform.finish_pool(&mut new, to);
+        self.replay.store(object, &new);
+        self.pools[index] = Moving { object, json: new, wanted: to.clone(), running: to.clone() };
+    }
+
+    /// Keeps a step with what the engine says of it. If the engine blocks it, it keeps the blockers instead.
+    fn record(&mut self, mut step: Step, decisions: &[Decision]) {
         for decision in decisions {
-            match decision.outcome {
-                _ if decision.denies => self.block(decision),
-                Outcome::Finding(_) => warnings.push(line_of(decision)),
-                _ => unverified.push(line_of(decision)),
+            match severity(decision) {
+                Severity::Blocker => self.block(decision),
+                Severity::Warning => step.warnings.push(line_of(decision)),
+                Severity::Unverified => step.unverified.push(line_of(decision)),
             }
         }
-        let (kind, name, to) = (member.entry.manifest.kind.name, member.name().to_owned(), self.at.clone());
-        Step { kind, name, is_of_pool: false, from, to, risks: Vec::new(), changes, warnings, unverified }
+        // A blocked hop is dropped together with the steps around it, and an inventory still shows its warnings.
+        if step.effect == StepEffect::Hop || !decisions.iter().any(blocks) {
+            self.steps.push(step);
+        }
     }
 
-    /// One cause holds up each later hop too, and is said once.
     fn block(&mut self, decision: &Decision) {
-        let cause = match &decision.outcome {
-            Outcome::Finding(finding) if decision.rule != RISK => {
-                finding.remedy.replace(|it: char| it.is_ascii_digit(), "")
-            }
-            other => other.message(),
-        };
-        if self.blocked_by.insert((decision.rule, cause)) {
+        if self.causes.is_new_decision(decision) {
             self.remarks.blockers.push(line_of(decision));
         }
     }
-}
 
-fn repeats_risks(outcome: &Outcome, hop: &Hop) -> bool {
-    let Outcome::Finding(Finding { items, .. }) = outcome else { return false };
-    !items.is_empty()
-        && items.iter().all(|item| hop.risks.iter().any(|risk| item.text.starts_with(&risk.name)))
+    fn block_once(&mut self, cause: &str, blocker: Option<String>) {
+        self.remarks.blockers.extend(blocker.filter(|_| self.causes.is_new(cause)));
+    }
 }

@@ -1,7 +1,8 @@
 //! One write, as the API server or the checker puts it to the engine.
 
+use super::finding::FaultKey;
 use super::object::Object;
-use super::versions::Version;
+use super::versions::{Minor, Version};
 
 /// A CREATE, or an UPDATE if it has an old object.
 #[derive(Clone, Copy)]
@@ -45,21 +46,41 @@ pub enum History {
 }
 
 /// The update service's answers, in place of those in a cluster's status.
+///
+/// A `group` is that of the cluster's channel, such as `stable`, if it has one.
 pub trait UpdateGraph {
     fn knows(&self, version: Version) -> bool;
 
     fn updates_from(&self, version: Version) -> Vec<Update>;
+
+    /// Whether this release has no way to the next minor, although another of its minor has one.
+    fn is_dead_end(&self, version: Version, group: Option<&str>) -> bool;
+
+    /// The updates that the planner would take to a later release of this minor. Empty, if there is no route.
+    fn best_route(&self, from: Version, to: Minor, group: Option<&str>) -> Vec<Update>;
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Update {
     pub version: Version,
-    /// None, if the update is recommended.
+    /// Empty, if the update is recommended.
     pub risks: Vec<Risk>,
+}
+
+impl Update {
+    /// Keys each finding that an update is at risk or is not offered, so that the planner can try another.
+    pub const NOT_RECOMMENDED: &str = "not recommended";
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Risk {
     pub name: String,
     pub url: String,
+}
+
+impl Risk {
+    /// The key of this risk among the items of a finding.
+    pub fn key(&self) -> FaultKey {
+        FaultKey::of(self.name.as_str())
+    }
 }

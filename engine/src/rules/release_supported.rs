@@ -2,17 +2,18 @@
 //!
 //! ## What it checks
 //!
-//! When the version moves, its minor must lie between the lowest and the highest in the operator's
-//! `supported-versions` ConfigMap, and within `releases.minimum` and `releases.maximum` where they
-//! are set. An upgrade may stay below `releases.minimum`, since it has to pass through every minor.
+//! When the version of a HyperShift or ROSA cluster or pool moves, its minor must lie within
+//! `releases.minimum` and `releases.maximum`, where they are set. An upgrade may stay below
+//! `releases.minimum`, since it has to pass through every minor.
 //!
+//! For a HostedCluster or a NodePool, the minor must also lie between the lowest and the highest in the
+//! operator's `supported-versions` ConfigMap. So must a new or changed `spec.controlPlaneRelease.image`.
 //! No range is built in, because it would refuse each new release.
-//!
-//! A new or changed `spec.controlPlaneRelease.image` must be in the operator's range too.
 //!
 //! ## Why
 //!
-//! The operator marks the release as invalid and stops reconciling the object.
+//! The operator marks a release outside its range as invalid, and stops reconciling the object. Your own
+//! bounds keep a fleet on the minors that you have tested.
 //!
 //! ## Example
 //!
@@ -55,28 +56,47 @@
 
 use super::{Check, Rule};
 use crate::model::settings::Releases;
-use crate::model::{Action, Change, Context, Finding, Move, Report, Version, Versioned, version_changed};
+use crate::model::{
+    Action, Change, Context, Finding, Move, Report, Resource, Version, Versioned, version_changed,
+};
 use crate::platforms::hypershift::{
     CONTROL_PLANE_RELEASE_PATH, HostedCluster, NodePool, SupportedVersions, control_plane_release_changed,
 };
+use crate::platforms::rosa::{RosaControlPlane, RosaMachinePool};
 use crate::read::Known;
 
 pub static RULE: Rule = Rule {
     skipped_by_hypershift_annotation: true,
     checks: &[
-        &Check::<HostedCluster>::of_change(version_changed, check),
+        &Check::<HostedCluster>::of_change(version_changed, check_hypershift),
         &Check::of_change(control_plane_release_changed, check_control_plane),
-        &Check::<NodePool>::of_change(version_changed, check),
+        &Check::<NodePool>::of_change(version_changed, check_hypershift),
+        &Check::<RosaControlPlane>::of_change(version_changed, check_rosa),
+        &Check::<RosaMachinePool>::of_change(version_changed, check_rosa),
     ],
     ..Rule::new("release-supported", Action::Deny)
 };
 
-fn check<K: Versioned>(change: &Change<K>, report: &mut Report) -> Known<()> {
+fn check_hypershift<K: Versioned>(change: &Change<K>, report: &mut Report) -> Known<()> {
     let releases = &change.settings.releases;
-    if releases.operator_namespace().is_none() && releases.minimum.is_none() && releases.maximum.is_none() {
+    if releases.operator_namespace().is_none() && !has_own_bounds(releases) {
         return Ok(());
     }
-    change.version_move().map_or(Ok(()), |version_move| check_move(change, version_move, report))
+    let Some(version_move) = change.version_move() else { return Ok(()) };
+    check_operator(change, version_move.path, version_move.target()?, report);
+    check_own_bounds(change, version_move, report)
+}
+
+/// ROSA's service runs the HyperShift operator, so its range is not ours to read.
+fn check_rosa<K: Versioned>(change: &Change<K>, report: &mut Report) -> Known<()> {
+    if !has_own_bounds(&change.settings.releases) {
+        return Ok(());
+    }
+    change.version_move().map_or(Ok(()), |version_move| check_own_bounds(change, version_move, report))
+}
+
+fn has_own_bounds(releases: &Releases) -> bool {
+    releases.minimum.is_some() || releases.maximum.is_some()
 }
 
 fn check_control_plane(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
@@ -100,33 +120,34 @@ fn check_operator(context: &Context, path: &str, target: Version, report: &mut R
                 "{target} is not supported by the HyperShift operator, which supports {lowest} to {highest}"
             ),
             format!("use a release in that range{alternative}"),
-        ));
+        ).cured_by(SupportedVersions::KIND));
     }
 }
 
-fn check_move(context: &Context, version_move: &Move, report: &mut Report) -> Known<()> {
+fn check_own_bounds(context: &Context, version_move: &Move, report: &mut Report) -> Known<()> {
     let Releases { minimum, maximum, .. } = &context.settings.releases;
     let (path, target) = (version_move.path, version_move.target()?);
-    check_operator(context, path, target, report);
     if let Some(maximum) = maximum.filter(|maximum| target.minor > *maximum) {
         let remedy = match version_move.running() {
             Ok(Some(running)) if running.version.minor >= maximum => format!("stay on {}", running.version),
             _ => format!("use {maximum} or an earlier minor"),
         };
-        report.finding(Finding::new(
-            path,
-            format!("{target} is above {maximum}, the policy's releases.maximum"),
-            remedy,
-        ));
+        report.finding(
+            Finding::new(path, format!("{target} is above {maximum}, the policy's releases.maximum"), remedy)
+                .keyed("releases.maximum"),
+        );
     }
     if let Some(minimum) = minimum.filter(|minimum| target.minor < *minimum)
         && !version_move.is_forward()?
     {
-        report.finding(Finding::new(
-            path,
-            format!("{target} is below {minimum}, the policy's releases.minimum"),
-            format!("use {minimum} or a later minor"),
-        ));
+        report.finding(
+            Finding::new(
+                path,
+                format!("{target} is below {minimum}, the policy's releases.minimum"),
+                format!("use {minimum} or a later minor"),
+            )
+            .keyed("releases.minimum"),
+        );
     }
     Ok(())
 }

@@ -70,7 +70,9 @@
 use super::{Check, Rule};
 use crate::model::settings::{GatedMinors, VersionGate};
 use crate::model::{Action, Change, Finding, Report, version_in};
-use crate::platforms::rosa::{BUILT_IN_COMPLETE_TO, RosaControlPlane, gates_entered};
+use crate::platforms::rosa::{
+    ACKNOWLEDGE, ALWAYS_ACKNOWLEDGE, BUILT_IN_COMPLETE_TO, GATE_PATH, RosaControlPlane, gates_entered,
+};
 use crate::read::{Cause, Known, Unverified};
 
 pub static RULE: Rule = Rule {
@@ -81,8 +83,6 @@ pub static RULE: Rule = Rule {
     ..Rule::new("version-gate", Action::Deny)
 };
 
-const PATH: &str = "spec.versionGate";
-const ALWAYS: &str = "AlwaysAcknowledge";
 const PROVIDER_ACCOUNT: &str = ":capa-controller-manager";
 
 fn touches(old: &RosaControlPlane, new: &RosaControlPlane) -> bool {
@@ -94,9 +94,9 @@ fn check(change: &Change<RosaControlPlane>, report: &mut Report) -> Known<()> {
     if is_acknowledged(change.object, settings)? {
         return Ok(());
     }
-    if field.is(ALWAYS)? && change.old.is_none_or(|old| old.spec.version_gate != *field) {
+    if field.is(ALWAYS_ACKNOWLEDGE)? && change.old.is_none_or(|old| old.spec.version_gate != *field) {
         report.finding(Finding::new(
-            PATH,
+            GATE_PATH,
             "AlwaysAcknowledge is turned off by the policy's versionGate.allowAlwaysAcknowledge",
             "use WaitForAcknowledge, and Acknowledge with each upgrade that needs it",
         ));
@@ -113,7 +113,7 @@ fn check(change: &Change<RosaControlPlane>, report: &mut Report) -> Known<()> {
     if !gates.is_empty() {
         let problem = format!("the upgrade from {from} to {to} needs an acknowledgement of the gate for");
         let remedy = "check that the cluster is ready for it, then set versionGate: Acknowledge in the same change as the version";
-        report.finding(Finding::new(PATH, problem, remedy).listing(gates).of_the_move());
+        report.finding(Finding::new(GATE_PATH, problem, remedy).listing(gates).of_the_move());
     }
     if *minors == GatedMinors::BuiltIn && to.minor > from.minor.max(BUILT_IN_COMPLETE_TO) {
         let reason = format!(
@@ -143,14 +143,14 @@ fn check_pending_upgrade(change: &Change<RosaControlPlane>, report: &mut Report)
     if !gates.is_empty() {
         let problem = format!("the upgrade from {from} to {to} is not done, and would wait at the gate for");
         let remedy = format!("keep the acknowledgement until it is, or take spec.version back to {from}");
-        report.finding(Finding::new(PATH, problem, remedy).listing(gates).warn_only());
+        report.finding(Finding::new(GATE_PATH, problem, remedy).listing(gates).warn_only());
     }
     Ok(())
 }
 
 fn is_acknowledged(cluster: &RosaControlPlane, settings: &VersionGate) -> Known<bool> {
     let gate = cluster.spec.version_gate.text()?;
-    Ok(gate == Some("Acknowledge") || gate == Some(ALWAYS) && settings.allow_always_acknowledge)
+    Ok(gate == Some(ACKNOWLEDGE) || gate == Some(ALWAYS_ACKNOWLEDGE) && settings.allow_always_acknowledge)
 }
 
 #[cfg(test)]
@@ -166,7 +166,7 @@ mod tests {
     }
 
     fn acknowledge(scene: Scene) -> Scene {
-        scene.set(PATH, "Acknowledge")
+        scene.set(GATE_PATH, "Acknowledge")
     }
 
     #[test]
@@ -195,10 +195,12 @@ mod tests {
     #[test]
     fn always_acknowledge_turned_off() {
         let settings = json!({"versionGate": {"allowAlwaysAcknowledge": false}});
-        let scene =
-            Scene::create(RosaControlPlane::KIND).version("4.18.5").set(PATH, ALWAYS).settings(&settings);
+        let scene = Scene::create(RosaControlPlane::KIND)
+            .version("4.18.5")
+            .set(GATE_PATH, ALWAYS_ACKNOWLEDGE)
+            .settings(&settings);
         expect![[r#"
             [version-gate] spec.versionGate: AlwaysAcknowledge is turned off by the policy's versionGate.allowAlwaysAcknowledge; use WaitForAcknowledge, and Acknowledge with each upgrade that needs it
-        "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.set(PATH, "WaitForAcknowledge")]));
+        "#]].assert_eq(&scene.cured_by(&RULE, &[|scene| scene.set(GATE_PATH, "WaitForAcknowledge")]));
     }
 }

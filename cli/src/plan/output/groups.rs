@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{grouped, position_of_cluster, position_of_pool};
-use crate::graph::Release;
-use crate::plan::outcome::{Outcome, Risk, State, Step};
+use cluster_lifecycle_engine::model::upgrade::Release;
 
+use super::{grouped, position_of_cluster, position_of_pool};
+use crate::plan::outcome::{Outcome, Risk, State, Step, StepEffect};
+
+/// What the clusters of one group have in common.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Shared<'a> {
     pub state: State,
@@ -22,13 +24,13 @@ pub struct Group<'a> {
     pub clusters: Vec<&'a Outcome>,
 }
 
-/// One hop of each control plane in a group, or the steps of the pools between two hops.
+/// The steps of a group that have the same effect, and come after the same number of hops.
 pub type Stage<'a> = Vec<(&'a Outcome, &'a Step)>;
 
-/// By state, and then the largest first.
+/// The groups are sorted by state, and then with the largest first.
 pub fn groups(clusters: &[Outcome], is_inventory: bool) -> Vec<Group<'_>> {
     let keyed = clusters.iter().map(|cluster| {
-        let hops = cluster.steps.iter().filter(|step| !step.is_of_pool);
+        let hops = cluster.steps.iter().filter(|step| step.effect == StepEffect::Hop);
         let shared = Shared {
             state: cluster.state,
             kind: cluster.kind,
@@ -59,8 +61,8 @@ impl<'a> Group<'a> {
         for &cluster in &self.clusters {
             let mut hops = 0;
             for step in &cluster.steps {
-                hops += usize::from(!step.is_of_pool);
-                stages.entry((hops, step.is_of_pool)).or_default().push((cluster, step));
+                hops += usize::from(step.effect == StepEffect::Hop);
+                stages.entry((hops, step.effect)).or_default().push((cluster, step));
             }
         }
         stages.into_values().collect()

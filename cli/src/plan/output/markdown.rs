@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use cluster_lifecycle_engine::model::upgrade::Edit;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::{Report, counted, full_name, mermaid, position_of_cluster, position_of_pool};
-use crate::plan::outcome::{FieldChange, Outcome, Risk, State, Step};
+use crate::plan::outcome::{Outcome, Risk, State, Step, StepEffect};
 use crate::report::printable;
 
 /// What could end a link's destination, or begin markup in it.
@@ -81,12 +82,17 @@ fn write_cluster(cluster: &Outcome, is_inventory: bool, out: &mut dyn Write) -> 
 }
 
 fn write_step(step: &Step, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "- [ ] Upgrade {} {} from {} to {}", step.kind, code(&step.name), step.from, step.to)?;
-    for FieldChange { field, value, note } in &step.changes {
+    let (object, Step { from, to, .. }) = (format!("{} {}", step.kind, code(&step.name)), step);
+    match step.effect {
+        StepEffect::Hop | StepEffect::Pool => writeln!(out, "- [ ] Upgrade {object} from {from} to {to}")?,
+        StepEffect::CleanUp => writeln!(out, "- [ ] Clean up {object} after its upgrade to {to}")?,
+        StepEffect::StaleSpec => writeln!(out, "- [ ] Raise the spec of {object} from {from} to {to}")?,
+    }
+    for Edit { field, value, note, .. } in &step.changes {
         let note = note.as_deref().map(|note| format!(" ({})", escaped(note))).unwrap_or_default();
         match value {
-            Some(value) => writeln!(out, "  - Set {} to {}{note}", code(field), code(value))?,
-            None => writeln!(out, "  - Remove {}{note}", code(field))?,
+            Some(value) => writeln!(out, "  - Set {} to {}{note}", code(&field.to_string()), code(value))?,
+            None => writeln!(out, "  - Remove {}{note}", code(&field.to_string()))?,
         }
     }
     step.risks.iter().try_for_each(|risk| writeln!(out, "  - Known risk: {}", link(risk)))?;

@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use super::counted;
-use crate::plan::outcome::Outcome;
+use crate::plan::outcome::{Outcome, StepEffect};
 
 pub fn write(clusters: &[Outcome], out: &mut dyn Write) -> io::Result<()> {
     let mut edges = BTreeMap::<_, usize>::new();
-    for step in clusters.iter().flat_map(|cluster| &cluster.steps).filter(|step| !step.is_of_pool) {
+    for step in
+        clusters.iter().flat_map(|cluster| &cluster.steps).filter(|step| step.effect == StepEffect::Hop)
+    {
         *edges.entry((&step.from, &step.to, step.risks.len())).or_default() += 1;
     }
     let releases: BTreeSet<_> = edges.keys().flat_map(|(from, to, _)| [*from, *to]).collect();

@@ -11,7 +11,7 @@ use std::io;
 use serde::Serialize;
 
 use super::outcome::{Outcome, PoolSummary, State};
-use super::target::Target;
+use crate::graph::Target;
 use crate::report::{counted, to_stdout, write_json};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -65,7 +65,7 @@ impl Report {
     }
 }
 
-/// In the order in which keys first come.
+/// Gathers the values of each key, in the order in which the keys first come.
 fn grouped<K: Clone + Eq + std::hash::Hash, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
     let (mut groups, mut positions) = (Vec::<(K, Vec<V>)>::new(), HashMap::new());
     for (key, value) in pairs {

@@ -4,17 +4,17 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use cluster_lifecycle_engine::model::upgrade::{Edit, Release};
 
 use super::groups::{Group, Shared, Stage, groups};
 use super::{Report, counted, full_name, grouped, position_of_cluster, position_of_pool};
-use crate::graph::Release;
-use crate::plan::outcome::{FieldChange, Outcome, State, Step};
+use crate::plan::outcome::{Outcome, State, Step, StepEffect};
 use crate::report::printable;
 
 const WIDTH: usize = 110;
 /// Every cluster is named. Pools are many more, and so are the clusters that a note holds for.
 const MAX_NAMED: usize = 4;
-/// Of the versions that a group's clusters run, and of the values that they give a field.
+/// The most versions that a group's heading names, and the most values that a step shows for one field.
 const MAX_VARIANTS: usize = 4;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -121,7 +121,7 @@ fn subject(stage: &Stage, is_last: bool) -> String {
     let (count, newest) =
         (counted(stage.len(), first.kind), steps().map(|step| step.from.version.minor).max());
     match newest {
-        _ if !first.is_of_pool => first.kind.into(),
+        _ if first.effect != StepEffect::Pool => first.kind.into(),
         Some(minor) if stage.len() > MAX_NAMED && !is_last => format!("the {count} on {minor} or older"),
         _ if stage.len() > MAX_NAMED => format!("the {count} not yet on their cluster's version"),
         _ => format!("{} {}", first.kind, some_of(steps().map(|step| step.name.clone()).collect())),
@@ -131,12 +131,12 @@ fn subject(stage: &Stage, is_last: bool) -> String {
 /// What every object in the stage has goes with its subject. The rest says whom it is for.
 fn write_stage(subject: &str, stage: &Stage, out: &mut dyn Write) -> io::Result<()> {
     let name = |(cluster, step): &(&Outcome, &Step)| {
-        if step.is_of_pool { step.name.clone() } else { full_name(cluster) }
+        if step.object == cluster.object { full_name(cluster) } else { step.name.clone() }
     };
     let changes = grouped(stage.iter().flat_map(|it| it.1.changes.iter().map(|change| (change, name(it)))));
     let (common, others): (Vec<_>, Vec<_>) =
         changes.iter().partition(|(_, names)| names.len() == stage.len());
-    let shown = |FieldChange { field, value, .. }: &FieldChange| match value {
+    let shown = |Edit { field, value, .. }: &Edit| match value {
         Some(value) => printable(&format!("{field}={value}")),
         None => format!("remove {field}"),
     };

@@ -1,1 +1,122 @@
-//! How Cluster API upgrades a control plane and its workers.
+//! What the planner needs to know of a Cluster API cluster: its versions, its workers and how it is raised.
+
+use serde_json::Value;
+
+use super::cluster::Cluster;
+use super::control_planes::KubernetesControlPlane;
+use super::providers::Provider;
+use super::workers::{MachineDeployment, MachinePool};
+use crate::model::upgrade::{Edit, FieldPath, Remark, Severity, edited, view_of};
+use crate::model::{Context, Kind, KubernetesVersion, Metadata, Resource};
+use crate::read::{LongList, Text, view};
+
+const PAUSED_ANNOTATION: &str = "cluster.x-k8s.io/paused";
+
+pub const WORKER_KINDS: [&Kind; 2] = [MachineDeployment::KIND, MachinePool::KIND];
+
+view! {
+    struct ClusterFields { "spec" => spec: ClusterSpecFields }
+
+    pub struct ClusterSpecFields { "topology" => topology: TopologyFields }
+
+    pub struct TopologyFields { "version" => version: Text, "workers" => workers: TopologyWorkers }
+
+    pub struct TopologyWorkers {
+        "machineDeployments" => deployments: LongList<TopologyWorker>,
+        "machinePools" => pools: LongList<TopologyWorker>,
+    }
+
+    pub struct TopologyWorker { "name" => name: Text }
+}
+
+/// The warning for an object that Cluster API's controllers leave alone, because it or this Cluster is paused.
+pub fn pause(context: &Context, cluster: Option<&str>) -> Option<Remark> {
+    let is_paused = |name: &&str| matches!(context.get::<Cluster>(name), Ok(Some(cluster)) if cluster.is_paused() == Ok(true));
+    let cause = match context.request.object.metadata().annotations.has(PAUSED_ANNOTATION) {
+        true => format!("it has the annotation {PAUSED_ANNOTATION}"),
+        false => format!("the Cluster {} has spec.paused", cluster.filter(is_paused)?),
+    };
+    Some(Remark::new(Severity::Warning, format!("{cause}, and no upgrade starts while it is paused")))
+}
+
+/// HyperShift makes a Cluster for each HostedCluster, and upgrades it by itself.
+pub fn is_made_by_hypershift(cluster: &Cluster) -> bool {
+    cluster.spec.control_plane_ref.kind.is("HostedControlPlane") == Ok(true)
+}
+
+/// The cluster name by which the workers of a Cluster, or of a control plane, are listed.
+pub fn cluster_name<'m>(kind: &Kind, metadata: &'m Metadata) -> Option<&'m str> {
+    if kind == Cluster::KIND { Some(metadata.name()) } else { metadata.labels.cluster_name.text().ok()? }
+}
+
+/// A Kubernetes version, with the spelling that its object has.
+#[derive(Clone)]
+pub struct Spelled {
+    pub text: String,
+    pub version: Option<KubernetesVersion>,
+}
+
+impl Spelled {
+    fn in_field(field: &Text) -> Option<Self> {
+        let text = field.text().ok()??.to_owned();
+        Some(Self { text, version: KubernetesVersion::in_field(field).ok().flatten() })
+    }
+}
+
+pub fn worker_version(worker: &Value) -> Option<Spelled> {
+    Spelled::in_field(view_of::<MachineDeployment>(worker).spec.version())
+}
+
+/// The names of the workers of one of the [`WORKER_KINDS`] that a Cluster's topology will make, and their version.
+pub fn workers_in_topology(cluster: &Value, kind: &Kind) -> (Vec<String>, Option<Spelled>) {
+    let TopologyFields { version, workers } = view_of::<ClusterFields>(cluster).spec.topology;
+    let listed = if kind == MachinePool::KIND { workers.pools } else { workers.deployments };
+    (
+        listed.readable().iter().filter_map(|it| it.name.present().cloned()).collect(),
+        Spelled::in_field(&version),
+    )
+}
+
+/// The versions that a cluster asks for and runs.
+pub struct KubernetesPosition {
+    pub wanted: Spelled,
+    pub running: Spelled,
+    /// The running version comes from a status. Otherwise a spec stands in.
+    pub is_reported: bool,
+    pub is_upgrading: bool,
+    /// The provider of the control plane that sets the version, unless the Cluster's topology sets it.
+    pub set_by: Option<&'static Provider>,
+}
+
+impl KubernetesPosition {
+    /// Nothing, if neither the Cluster's topology nor its control plane names a version.
+    pub fn read(cluster: &Value, control_plane: Option<&KubernetesControlPlane>) -> Option<Self> {
+        let in_topology = Spelled::in_field(&view_of::<ClusterFields>(cluster).spec.topology.version);
+        let in_spec = control_plane.and_then(|it| Spelled::in_field(&it.spec.version));
+        let reported = control_plane.and_then(|it| Spelled::in_field(&it.status.version));
+        let wanted = in_topology.clone().or(in_spec.clone()).or(reported.clone())?;
+        let running = reported.clone().or(in_spec).unwrap_or(wanted.clone());
+        let provider = control_plane.map(KubernetesControlPlane::provider);
+        let differ = |(a, b)| provider.map_or(a != b, |provider| !provider.treats_alike(a, b));
+        Some(Self {
+            is_upgrading: wanted.version.zip(running.version).is_some_and(differ),
+            is_reported: reported.is_some(),
+            set_by: provider.filter(|_| in_topology.is_none()),
+            wanted,
+            running,
+        })
+    }
+
+    /// The edit that raises the cluster to a version. It is for the object that sets the version.
+    pub fn raise_to(&self, version: KubernetesVersion) -> Edit {
+        match self.set_by {
+            Some(provider) => Edit::set(KubernetesControlPlane::VERSION_PATH, provider.spell(version)),
+            None => Edit::set("spec.topology.version", format!("v{version}")),
+        }
+    }
+}
+
+/// The object that sets the version, as it is judged once it runs what its spec names.
+pub fn settled(object: &Value) -> Value {
+    edited(object, &[Edit::remove(FieldPath::dotted("status.version"))])
+}

@@ -8,9 +8,11 @@ mod hosted_cluster;
 mod images;
 mod networks;
 mod node_pool;
+pub mod policies;
 mod pool_spec;
 mod services;
 mod supported_versions;
+mod upgrades;
 
 pub use annotations::*;
 pub use cluster_spec::*;
@@ -21,3 +23,4 @@ pub use node_pool::*;
 pub use pool_spec::*;
 pub use services::*;
 pub use supported_versions::*;
+pub use upgrades::HyperShift;

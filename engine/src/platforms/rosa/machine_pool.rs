@@ -9,7 +9,10 @@ use crate::model::{
     version_in,
 };
 use crate::platforms::capi::{Cluster, MachinePool};
-use crate::read::{Cause, Known, LongList, Status, Text, Unverified, Weight, view};
+use crate::read::{Cause, Known, LongList, Status, Text, Unverified, view};
+
+/// The condition by which a pool reports an upgrade under way, or that the last one has finished.
+pub const POOL_UPGRADING: &str = "RosaMachinePoolUpgrading";
 
 view! {
     pub struct RosaMachinePool {
@@ -67,10 +70,11 @@ impl Pool for RosaMachinePool {
         settings.max_minors_behind.rosa
     }
 
+    /// The provider compares a pool with its control plane's spec, even where ROSA runs a later version.
     fn cluster_versions(change: &Change<Self>) -> Known<ClusterVersions> {
-        let RosaControlPlane { spec, status, .. } = &*change.control_plane()?;
+        let RosaControlPlane { spec, .. } = &*change.control_plane()?;
         let spec = required(&spec.version, "the cluster's spec.version").and_then(known_version);
-        Ok(ClusterVersions { spec, running: version_in(&status.version) })
+        Ok(ClusterVersions { spec, running: Ok(None) })
     }
 }
 
@@ -86,7 +90,6 @@ impl Change<'_, RosaMachinePool> {
     fn control_plane_of_machine_pool(&self, no_label: Unverified) -> Known<Arc<RosaControlPlane>> {
         let key = MachinePool::key_of_infrastructure(RosaMachinePool::KIND.name, self.object.metadata.name());
         let owners = self.select::<MachinePool>(&Selection::by(key)).map_err(|why| match why.cause {
-            Cause::NotGranted => no_label.clone().at_most(Weight::Warning),
             Cause::NotServed => no_label.clone(),
             _ => why,
         })?;

@@ -1,6 +1,8 @@
-use super::offers::Upgrade;
-use crate::model::{Change, Finding, Minor, Report, Version};
-use crate::platforms::rosa::{RosaControlPlane, RosaMachinePool, gates_entered};
+use super::offers::{Upgrade, without_dead_ends};
+use crate::model::{Change, Finding, Minor, Report, Update, Version};
+use crate::platforms::rosa::{
+    ACKNOWLEDGE, GATE_PATH, POOL_UPGRADING, RosaControlPlane, RosaMachinePool, gates_entered,
+};
 use crate::read::Known;
 use crate::rules::upgrade_path;
 
@@ -16,18 +18,19 @@ pub fn check_upgrade(change: &Change<RosaControlPlane>, report: &mut Report) -> 
         return Ok(());
     }
     let (old, new) = (&change.stored().spec, &change.object.spec);
-    if old.version_gate.is("Acknowledge")? && new.version_gate.is("Acknowledge")? {
+    if old.version_gate.is(ACKNOWLEDGE)? && new.version_gate.is(ACKNOWLEDGE)? {
         let gates =
             gates_entered(&change.settings.version_gate.minors, upgrade.running.minor, upgrade.target.minor);
         if !gates.is_empty() {
             let problem = "an Acknowledge left from an earlier upgrade now passes the gate for";
             let remedy =
                 "check that the cluster is ready for it, and take Acknowledge out of Git after each upgrade";
-            report.finding(Finding::new("spec.versionGate", problem, remedy).listing(gates).of_the_move());
+            report.finding(Finding::new(GATE_PATH, problem, remedy).listing(gates).of_the_move());
         }
     }
     if !matches!(upgrade_path::of_rosa_control_plane(change), Ok(Some(_))) {
-        report.findings.extend(not_offered(change, &upgrade)?);
+        let objection = not_offered(change, &upgrade)?;
+        report.findings.extend(objection.or_else(|| upgrade.dead_end(change)));
     }
     Ok(())
 }
@@ -44,10 +47,14 @@ fn not_offered(change: &Change<RosaControlPlane>, upgrade: &Upgrade) -> Known<Op
     if offers.contains(&upgrade.target) || offers.is_empty() {
         return Ok(None);
     }
+    let offers = without_dead_ends(change, offers);
     let named: Vec<_> = offers.iter().take(MAX_OFFERS_NAMED).map(ToString::to_string).collect();
     let Upgrade { path, running, target } = upgrade;
     let problem = format!("ROSA offers no upgrade from {running} to {target}");
-    Ok(Some(Finding::new(*path, problem, format!("use one that it offers: {}", named.join(", ")))))
+    Ok(Some(
+        Finding::new(*path, problem, format!("use one that it offers: {}", named.join(", ")))
+            .keyed(Update::NOT_RECOMMENDED),
+    ))
 }
 
 pub fn touches_channel(old: &RosaControlPlane, new: &RosaControlPlane) -> bool {
@@ -69,8 +76,7 @@ pub fn check_channel(change: &Change<RosaControlPlane>, report: &mut Report) -> 
 
 pub fn check_pool(change: &Change<RosaMachinePool>, report: &mut Report) -> Known<()> {
     let Some(version_move) = change.version_move() else { return Ok(()) };
-    let upgrading =
-        change.stored().status.conditions.find(|condition| condition.kind.is("RosaMachinePoolUpgrading"))?;
+    let upgrading = change.stored().status.conditions.find(|condition| condition.kind.is(POOL_UPGRADING))?;
     if !upgrading.map_or(Ok(false), |(_, condition)| condition.reason.is("upgraded"))?
         || change.stored().spec.version.text()?.is_none()
     {

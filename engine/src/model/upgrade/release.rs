@@ -1,12 +1,12 @@
-//! A release by its full name. The engine's versions do not tell 4.20.0-rc.1 from 4.20.0, but a graph does.
+//! A release by its full name. A [`Version`] does not tell 4.20.0-rc.1 from 4.20.0, but a graph does.
 
 use std::fmt;
 use std::sync::Arc;
 
-use cluster_lifecycle_engine::model::Version;
 use serde::{Serialize, Serializer};
 
-use super::Architecture;
+use super::architecture::Architecture;
+use crate::model::Version;
 
 /// How OpenShift's and OKD's pre-release parts begin. Any other suffix of a tag is the site's own.
 const PRE_RELEASES: [&str; 5] = ["rc.", "ec.", "fc.", "0.", "okd"];
@@ -15,7 +15,7 @@ const PRE_RELEASES: [&str; 5] = ["rc.", "ec.", "fc.", "0.", "okd"];
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Release {
     pub version: Version,
-    /// It is no pre-release.
+    /// False for a pre-release, such as 4.20.0-rc.1.
     pub is_final: bool,
     name: Arc<str>,
 }

@@ -1,10 +1,9 @@
-//! `--to`: a minor, or one version.
+//! Where a route should end: on any release of a minor, or on one version.
 
 use std::fmt;
 
+use cluster_lifecycle_engine::model::upgrade::Release;
 use cluster_lifecycle_engine::model::{Minor, Version};
-
-use crate::graph::Release;
 
 /// A plan passes through each minor, so a mistyped one must not be far off.
 const HIGHEST: Minor = Minor::v4(99);

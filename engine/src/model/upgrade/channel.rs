@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use cluster_lifecycle_engine::model::Minor;
+use crate::model::Minor;
 
 pub const STABLE: &str = "stable";
 pub const EUS: &str = "eus";

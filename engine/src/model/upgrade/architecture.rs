@@ -1,6 +1,6 @@
 //! The CPU architectures that a release is built for.
 
-/// By its name in Go and in the update service, and by the end of a release's tag.
+/// An architecture has one name in Go and in the update service, and another at the end of a release's tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Architecture {
     pub name: &'static str,

@@ -4,68 +4,94 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::hop::Hop;
-use super::target::Target;
-use crate::graph::channel::{EUS, STABLE};
-use crate::graph::{Channel, Graph, Release};
+use cluster_lifecycle_engine::model::upgrade::{Channel, EUS, GROUPS, Hop, Release, STABLE};
 
-/// The lowest is the best.
+use super::merged::{MergedGraph, MergedNode};
+use super::target::Target;
+
+/// What a route costs. The lowest is the best, and each field counts only where those before it are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost<'a> {
     pub risky_steps: usize,
     steps: usize,
+    has_no_way_on: bool,
     end: Reverse<&'a Release>,
     next: Reverse<&'a Release>,
 }
 
 impl<'a> Cost<'a> {
+    /// Where the route's first step goes.
     pub fn next(&self) -> &'a Release {
         self.next.0
     }
 }
 
 pub struct Routes<'a> {
-    pub graph: Arc<Graph<'a>>,
+    graph: Arc<MergedGraph<'a>>,
     target: Target,
-    /// Only for the releases that a route may pass through.
+    /// The best route from each release that a route may pass through.
     best: HashMap<&'a Release, Cost<'a>>,
+    /// The releases that have a way to the next minor, directly or through later patches.
+    leading_on: HashSet<&'a Release>,
 }
 
 impl<'a> Routes<'a> {
     /// With a `group`, routes keep to the releases that are in one of its channels.
-    pub fn new(graph: Arc<Graph<'a>>, target: Target, group: Option<&str>) -> Self {
-        let is_of_group = |channel: &&Channel| match group {
-            Some(EUS) => channel.group == EUS || channel.group == STABLE,
-            _ => group.is_none_or(|group| channel.group == group),
+    pub fn new(graph: Arc<MergedGraph<'a>>, target: Target, group: Option<&str>) -> Self {
+        let may_enter = |release: &Release| {
+            let channels = &graph.nodes[release].channels;
+            release.is_final && (channels.is_empty() || channels.iter().any(|it| is_of_group(it, group)))
         };
-        let mut routes = Self { graph: graph.clone(), target, best: HashMap::new() };
+        let mut routes =
+            Self { graph: graph.clone(), target, best: HashMap::new(), leading_on: HashSet::new() };
         // Every step goes up, so the routes from a release need only those from later ones.
         for (&release, node) in graph.nodes.iter().rev() {
-            if !release.is_final || !node.channels.is_empty() && !node.channels.iter().any(is_of_group) {
+            let leads_on = |to: &&Release| {
+                is_step(release, to)
+                    && (to.version.minor > release.version.minor || routes.leading_on.contains(to))
+                    && may_enter(to)
+            };
+            let has_way_on =
+                node.updates.keys().rev().any(leads_on) || is_in_later_channel(release, node, group);
+            routes.leading_on.extend(has_way_on.then_some(release));
+            if !may_enter(release) {
                 continue;
             }
-            let arrived = Cost { risky_steps: 0, steps: 0, end: Reverse(release), next: Reverse(release) };
+            let (end, next) = (Reverse(release), Reverse(release));
+            let arrived = Cost { risky_steps: 0, steps: 0, has_no_way_on: !has_way_on, end, next };
             let best = if target.is_end(release) { Some(arrived) } else { routes.options(release).min() };
             routes.best.extend(best.map(|cost| (release, cost)));
         }
         routes
     }
 
+    /// Whether this release has no way to the next minor, although another of its minor has one.
+    pub fn is_dead_end(&self, release: &Release) -> bool {
+        self.graph.nodes.contains_key(release)
+            && !self.leading_on.contains(release)
+            && self.leading_on.iter().any(|other| other.version.minor == release.version.minor)
+    }
+
+    /// The first step of one of the [`options`](Self::options).
+    pub fn first_hop(&self, from: &Release, option: Cost) -> Hop {
+        self.graph.hop(from, option.next())
+    }
+
     /// The best route by each first step.
     pub fn options(&self, from: &Release) -> impl Iterator<Item = Cost<'a>> {
         let updates = self.graph.nodes.get(from).into_iter().flat_map(|node| &node.updates);
         updates.filter(move |(to, _)| is_step(from, to)).filter_map(|(&to, risks)| {
-            let Cost { risky_steps, steps, end, .. } = *self.best.get(to)?;
-            let risky_steps = risky_steps + usize::from(!risks.is_empty());
-            Some(Cost { risky_steps, steps: steps + 1, end, next: Reverse(to) })
+            let rest = *self.best.get(to)?;
+            let risky_steps = rest.risky_steps + usize::from(!risks.is_empty());
+            Some(Cost { risky_steps, steps: rest.steps + 1, next: Reverse(to), ..rest })
         })
     }
 
-    /// The route whose first step is to `next`, which is one of the [`options`](Self::options).
-    pub fn by_way_of(&self, from: &Release, next: &'a Release) -> Vec<Hop> {
-        let (mut hops, mut at) = (vec![Hop::in_graph(&self.graph, from, next)], next);
+    /// Every step of one of the [`options`](Self::options).
+    pub fn hops(&self, from: &Release, option: Cost<'a>) -> Vec<Hop> {
+        let (mut hops, mut at) = (vec![self.first_hop(from, option)], option.next());
         while let Some(cost) = self.best.get(at).filter(|cost| cost.steps > 0) {
-            hops.push(Hop::in_graph(&self.graph, at, cost.next()));
+            hops.push(self.graph.hop(at, cost.next()));
             at = cost.next();
         }
         hops
@@ -125,4 +151,16 @@ impl<'a> Routes<'a> {
 /// The policy lets a control plane go neither back nor past a minor, whatever a graph offers.
 fn is_step(from: &Release, to: &Release) -> bool {
     from < to && to.version.minor <= from.version.minor.next()
+}
+
+/// With no group, any channel will do. A cluster on EUS passes through stable's odd minors.
+fn is_of_group(channel: &Channel, group: Option<&str>) -> bool {
+    group.is_none_or(|group| channel.group == group || group == EUS && channel.group == STABLE)
+}
+
+/// A release joins a later minor's channel once it has a way there, so this needs no graph of that channel.
+fn is_in_later_channel(release: &Release, node: &MergedNode, group: Option<&str>) -> bool {
+    let most_cautious = || GROUPS.into_iter().find(|group| node.channels.iter().any(|it| it.group == *group));
+    let group = group.or_else(most_cautious);
+    node.channels.iter().any(|channel| channel.minor > release.version.minor && is_of_group(channel, group))
 }
