@@ -7,7 +7,7 @@ macro_rules! catalogue {
     ($($module:ident),+ $(,)?) => {
         pub static RULES: &[&Rule] = &[$(&rules::$module::RULE),+];
 
-        /// Apart from [`RULES`], so that the module does not carry it.
+        /// Each rule's source text. It is kept apart from [`RULES`], so that the module does not carry it.
         pub(super) static SOURCES: &[&str] = &[$(include_str!(concat!("../rules/", stringify!($module), ".rs"))),+];
     };
 }

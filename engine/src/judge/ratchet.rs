@@ -16,14 +16,14 @@ pub(super) fn run(check: &dyn AnyCheck, context: &Context, report: &mut Report) 
     }
     let Some(old) = context.of_old_object() else { return };
     let mut stored = Report::default();
-    // What cannot be read in the old object is no fault that it is known to have.
+    // A part of the old object that cannot be read excuses nothing, so the error is ignored.
     let _ = check.run(&old, &mut stored);
     let stored: FxHashSet<_> = stored.findings.iter().flat_map(keys).collect();
     let found = report.findings.split_off(first);
     report.findings.extend(found.into_iter().filter_map(|finding| without(&stored, finding)));
 }
 
-/// Where its items are faults of their own, a finding only gathers them.
+/// Whether each of the finding's items is a fault by itself, to be compared with the old object's one by one.
 fn gathers_faults(finding: &Finding) -> bool {
     finding.items.first().is_some_and(|item| item.key.is_some())
 }

@@ -14,7 +14,7 @@ use crate::platforms::hypershift::{
 use crate::read::Text;
 use crate::rules::Rule;
 
-/// Far more than there are rules. The rest of a longer list is not read.
+/// This is far more than there are rules. The rest of a longer list is not read.
 const MAX_SKIP_NAMES: usize = 1_000;
 
 /// The value of the skip annotation.

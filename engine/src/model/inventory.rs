@@ -7,16 +7,15 @@ use super::lookup::{Answer, Lookup, Query, Selection};
 use super::object::{Key, Kind, Object};
 use crate::read::Text;
 
-/// A namespace and a name.
-type Place = (String, String);
+type NamespacedName = (String, String);
 
 #[derive(Clone, Default)]
 pub struct Inventory {
-    objects: HashMap<(&'static Kind, Place), Arc<dyn Object>>,
-    holders: HashMap<(&'static Kind, Key), BTreeSet<Place>>,
+    objects: HashMap<(&'static Kind, NamespacedName), Arc<dyn Object>>,
+    by_key: HashMap<(&'static Kind, Key), BTreeSet<NamespacedName>>,
 }
 
-fn place(kind: &Kind, namespace: &str, name: &str) -> Place {
+fn namespaced_name(kind: &Kind, namespace: &str, name: &str) -> NamespacedName {
     (if kind.is_namespaced { namespace.to_owned() } else { String::new() }, name.to_owned())
 }
 
@@ -27,23 +26,23 @@ impl Inventory {
         self.insert_shared(object.into());
     }
 
-    /// The same for an object that has its namespace.
+    /// Like [`insert`](Self::insert), for an object whose `metadata.namespace` is set.
     pub fn insert_shared(&mut self, object: Arc<dyn Object>) {
         let (kind, metadata) = (object.kind(), object.metadata());
-        let place = place(kind, metadata.namespace(), metadata.name());
-        let replaced = self.objects.insert((kind, place.clone()), object.clone());
+        let id = namespaced_name(kind, metadata.namespace(), metadata.name());
+        let replaced = self.objects.insert((kind, id.clone()), object.clone());
         for key in replaced.iter().flat_map(|replaced| replaced.keys()) {
-            self.holders.entry((kind, key)).or_default().remove(&place);
+            self.by_key.entry((kind, key)).or_default().remove(&id);
         }
         for key in object.keys() {
-            self.holders.entry((kind, key)).or_default().insert(place.clone());
+            self.by_key.entry((kind, key)).or_default().insert(id.clone());
         }
     }
 }
 
 impl Lookup for Inventory {
     fn get(&self, Query { kind, namespace, .. }: Query, name: &str) -> Answer<Option<Arc<dyn Object>>> {
-        Ok(self.objects.get(&(kind, place(kind, namespace, name))).cloned())
+        Ok(self.objects.get(&(kind, namespaced_name(kind, namespace, name))).cloned())
     }
 
     fn list(
@@ -51,15 +50,17 @@ impl Lookup for Inventory {
         Query { kind, namespace, .. }: Query,
         selection: &Selection,
     ) -> Answer<Vec<Arc<dyn Object>>> {
-        let start = if selection.in_all_namespaces { Place::default() } else { place(kind, namespace, "") };
-        let is_in_scope = |place: &&Place| selection.in_all_namespaces || place.0 == start.0;
-        let holders = selection.keys.iter().filter_map(|key| self.holders.get(&(kind, key.clone())));
-        let places: BTreeSet<_> = holders
-            .flat_map(|places| {
-                places.range(&start..).take_while(is_in_scope).take(selection.enough_for_a_key)
-            })
+        let start = if selection.in_all_namespaces {
+            NamespacedName::default()
+        } else {
+            namespaced_name(kind, namespace, "")
+        };
+        let is_in_scope = |id: &&NamespacedName| selection.in_all_namespaces || id.0 == start.0;
+        let by_key = selection.keys.iter().filter_map(|key| self.by_key.get(&(kind, key.clone())));
+        let ids: BTreeSet<_> = by_key
+            .flat_map(|ids| ids.range(&start..).take_while(is_in_scope).take(selection.enough_for_a_key))
             .collect();
-        Ok(places.into_iter().filter_map(|place| self.objects.get(&(kind, place.clone())).cloned()).collect())
+        Ok(ids.into_iter().filter_map(|id| self.objects.get(&(kind, id.clone())).cloned()).collect())
     }
 
     fn image_version(&self, _image: &str) -> Answer<Option<String>> {

@@ -13,14 +13,14 @@ pub struct Query<'a> {
     pub kind: &'static Kind,
     /// One of the kind's API versions.
     pub version: &'static str,
-    /// It does not count for a kind that has none.
+    /// This is ignored for a kind that is not namespaced.
     pub namespace: &'a str,
 }
 
 /// Which objects of a kind a list is for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
-    /// Those that have any of these.
+    /// An object is selected if it has any of these keys.
     pub keys: Vec<Key>,
     pub in_all_namespaces: bool,
     /// The list may stop at this many objects for each key.
@@ -74,7 +74,7 @@ pub enum Failure {
         kind: &'static str,
         error: String,
     },
-    /// The objects at hand allow several answers. This is the whole reason.
+    /// The checker's inputs allow several answers. The text is the whole reason to show.
     Undecided(String),
     Other {
         subject: &'static str,

@@ -1,4 +1,4 @@
-//! The memo in front of a [`Lookup`], so that a request asks each question once.
+//! Remembers the answers of a [`Lookup`], so that a request asks each question once, and limits their number.
 
 use std::cell::RefCell;
 use std::mem::discriminant;
@@ -11,7 +11,7 @@ use crate::read::{Cause, Known, Unverified};
 
 /// The host waits for a registry with no timeout, and a cluster may have any number of pools.
 const MAX_REGISTRY_LOOKUPS: usize = 8;
-/// Each is a round trip to the API server, and a list may give any number of objects to confirm.
+/// Each get is a round trip to the API server, and a list may give any number of objects to confirm.
 const MAX_GETS: usize = 8;
 
 pub struct Lookups<'a> {

@@ -17,13 +17,13 @@ use crate::read::{self, View};
 pub struct Kind {
     pub name: &'static str,
     pub plural: &'static str,
-    /// As the manual calls it.
+    /// The platform's name in the manual.
     pub platform: &'static str,
     pub group: &'static str,
     /// The API versions that lookups may ask for, newest first. Requests are judged in any version.
     pub versions: &'static [&'static str],
     pub is_namespaced: bool,
-    /// Only the object with this name matters.
+    /// Set if rules read only the one object of this name.
     pub only_name: Option<&'static str>,
     /// A get may be answered from the host's cache of a few seconds.
     pub changes_rarely: bool,
@@ -37,7 +37,7 @@ pub struct Kind {
     pub view: TypeId,
     pub new_view: fn(&'static Kind) -> Box<dyn Object>,
     pub empty: fn() -> Box<dyn Object>,
-    /// Only tools need this, and it would be a tenth of the module.
+    /// Only the commands and tests need the paths, whose code would be a tenth of the module.
     #[cfg(not(target_family = "wasm"))]
     pub paths: fn() -> Vec<String>,
 }
@@ -83,7 +83,7 @@ impl Kind {
         (self.paths)()
     }
 
-    /// Reads a manifest that is already parsed, with a stub for a status as if it had none.
+    /// Reads a manifest that is already parsed. A placeholder status, as some tools render, counts as none.
     pub fn read<'de>(&'static self, manifest: impl Deserializer<'de> + Copy) -> Box<dyn Object> {
         let mut object = self.empty();
         read::read_parsed(object.as_mut(), manifest);
@@ -153,7 +153,7 @@ pub struct Claim<'a> {
     pub cluster: &'a str,
 }
 
-/// What all objects do alike. `resource!` writes it.
+/// The methods that are the same for every view. `resource!` or `stored!` implements them.
 pub trait Stored: View + Any + Send + Sync {
     fn kind(&self) -> &'static Kind;
     fn metadata(&self) -> &Metadata;
@@ -165,12 +165,14 @@ pub trait Stored: View + Any + Send + Sync {
     fn copy_status(&mut self, from: &dyn Object);
 }
 
-/// What each kind does in its own way.
+/// The methods that differ from one view to another.
 pub trait Object: Stored {
+    /// The keys by which a list can select this object.
     fn keys(&self) -> Vec<Key> {
         Vec::new()
     }
 
+    /// The object that this one refers to, and that will therefore get its cluster's label.
     fn claim(&self) -> Option<Claim<'_>> {
         None
     }

@@ -46,13 +46,14 @@ pub enum Cause {
     Other,
 }
 
-/// The most that may come of leaving something unverified.
+/// The strongest response that leaving something unverified may lead to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Weight {
-    /// What `onUnverified` says.
+    /// It warns or denies, as `onUnverified` says.
     Full,
+    /// It never denies.
     Warning,
-    /// An entry in the audit log and in the audit scanner's report.
+    /// It shows only in the audit log and in the audit scanner's report.
     Record,
 }
 

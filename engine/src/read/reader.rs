@@ -15,8 +15,8 @@ pub fn read<'de, D: Deserializer<'de>>(
     root: &str,
     deserializer: D,
 ) -> Result<(), D::Error> {
-    let place = &Place { parent: None, step: Step::Key(root), allowance: &Allowance::new() };
-    Reader { view, place }.deserialize(deserializer)
+    let position = &Position { parent: None, step: Step::Key(root), allowance: &Allowance::new() };
+    Reader { view, position }.deserialize(deserializer)
 }
 
 #[derive(Clone, Copy)]
@@ -26,15 +26,15 @@ enum Step<'a> {
 }
 
 /// Where a value stands, as a chain on the stack that costs nothing until a fault needs it.
-struct Place<'a> {
-    parent: Option<&'a Place<'a>>,
+struct Position<'a> {
+    parent: Option<&'a Position<'a>>,
     step: Step<'a>,
     allowance: &'a Allowance,
 }
 
-impl<'a> Place<'a> {
-    fn child(&'a self, step: Step<'a>) -> Place<'a> {
-        Place { parent: Some(self), step, allowance: self.allowance }
+impl<'a> Position<'a> {
+    fn child(&'a self, step: Step<'a>) -> Position<'a> {
+        Position { parent: Some(self), step, allowance: self.allowance }
     }
 
     fn write(&self, path: &mut String) {
@@ -52,7 +52,7 @@ impl<'a> Place<'a> {
 
 struct Reader<'a> {
     view: &'a mut dyn View,
-    place: &'a Place<'a>,
+    position: &'a Position<'a>,
 }
 
 impl Reader<'_> {
@@ -62,7 +62,7 @@ impl Reader<'_> {
         problem: Problem,
         consume: impl FnOnce(Fingerprint) -> Result<u64, E>,
     ) -> Result<(), E> {
-        let allowance = self.place.allowance;
+        let allowance = self.position.allowance;
         let is_described = allowance.take_fault();
         let fingerprint = Some(consume(Fingerprint::new(allowance))?).filter(|_| !allowance.is_spent());
         if is_described {
@@ -76,7 +76,7 @@ impl Reader<'_> {
     #[cold]
     fn describe(self, problem: Problem, fingerprint: Option<u64>) {
         let mut path = String::new();
-        self.place.write(&mut path);
+        self.position.write(&mut path);
         self.view.spoil(&Arc::new(Fault { path, problem, fingerprint }));
     }
 
@@ -140,7 +140,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
         while let Some(member) = map.next_key_seed(Key(self.view))? {
             match member {
                 Some((key, view)) => {
-                    map.next_value_seed(Reader { view, place: &self.place.child(Step::Key(key)) })?
+                    map.next_value_seed(Reader { view, position: &self.position.child(Step::Key(key)) })?
                 }
                 None => map.next_value().map(|IgnoredAny| ())?,
             }
@@ -155,8 +155,8 @@ impl<'de> Visitor<'de> for Reader<'_> {
         }
         let stand_alone = self.view.entries_stand_alone();
         for index in 0..usize::MAX {
-            let place = if stand_alone { self.place } else { &self.place.child(Step::Index(index)) };
-            match list.next_element_seed(Entry { list: self.view, place })? {
+            let position = if stand_alone { self.position } else { &self.position.child(Step::Index(index)) };
+            match list.next_element_seed(ListElement { list: self.view, position })? {
                 None => break,
                 Some(Fit::Kept) => {}
                 Some(Fit::PastLimit { fingerprint }) => {
@@ -195,9 +195,9 @@ impl<'a> Visitor<'_> for Key<'a> {
 }
 
 /// Asks a list for room only once there is an entry to put in it.
-struct Entry<'a> {
+struct ListElement<'a> {
     list: &'a mut dyn View,
-    place: &'a Place<'a>,
+    position: &'a Position<'a>,
 }
 
 enum Fit {
@@ -205,14 +205,16 @@ enum Fit {
     PastLimit { fingerprint: u64 },
 }
 
-impl<'de> DeserializeSeed<'de> for Entry<'_> {
+impl<'de> DeserializeSeed<'de> for ListElement<'_> {
     type Value = Fit;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Fit, D::Error> {
         Ok(match self.list.entry() {
-            Some(view) => Reader { view, place: self.place }.deserialize(deserializer).map(|()| Fit::Kept)?,
+            Some(view) => {
+                Reader { view, position: self.position }.deserialize(deserializer).map(|()| Fit::Kept)?
+            }
             None => Fit::PastLimit {
-                fingerprint: Fingerprint::new(self.place.allowance).deserialize(deserializer)?,
+                fingerprint: Fingerprint::new(self.position.allowance).deserialize(deserializer)?,
             },
         })
     }

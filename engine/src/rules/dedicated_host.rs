@@ -77,7 +77,7 @@ fn check_market(prefix: &str, instance: &Instance, report: &mut Report) -> Known
     let excluded = [
         ("marketType", market),
         ("spotMarketOptions", instance.spot_market_options.is_set()?.then_some("the Spot market")),
-        ("capacityReservationId", instance.reservation_id.text()?.map(|_| "a capacity reservation")),
+        ("capacityReservationId", instance.reservation_id.get()?.map(|_| "a capacity reservation")),
         (
             "capacityReservationPreference",
             instance.reservation_preference.text()?.filter(|text| *text == "CapacityReservationsOnly"),

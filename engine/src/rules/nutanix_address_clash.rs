@@ -119,7 +119,7 @@ fn shared_address(path: String, address: IpAddr) -> Finding {
 fn report_shared_ranges(ranges: &[MetalLbRange], report: &mut Report) {
     let bounded: Vec<_> =
         ranges.iter().filter_map(|range| Some((range, Range::between(range.start, range.end)?))).collect();
-    // Wording is most of the cost, so only the ranges at fault are worded.
+    // Formatting text is most of the cost, so it is done only for the ranges at fault.
     let is_shared =
         |(_, own): &&(_, Range)| bounded.iter().filter(|(_, other)| other.overlaps(own)).nth(1).is_some();
     let shared: Vec<_> = bounded

@@ -7,10 +7,10 @@ use crate::read::Known;
 pub struct Rule {
     pub id: &'static str,
     pub default_action: Action,
-    /// Such a rule only warns on a dry run.
+    /// Such a rule only warns on a dry run, since the other object may be about to change.
     pub compares_pool_with_cluster: bool,
     pub skipped_by_hypershift_annotation: bool,
-    /// A rule whose findings make this one's warnings redundant.
+    /// This rule's warnings are dropped when that other rule has a finding, since they would repeat it.
     pub echoes: Option<&'static Rule>,
     pub checks: &'static [&'static dyn AnyCheck],
 }
@@ -31,7 +31,7 @@ impl Rule {
         self.checks.iter().any(|check| check.judges(kind))
     }
 
-    /// In the order of its checks.
+    /// The kinds that it judges, in the order of its checks.
     pub fn kinds(&self) -> Vec<&'static Kind> {
         let mut kinds = Vec::new();
         for check in self.checks {

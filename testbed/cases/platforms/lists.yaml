@@ -59,24 +59,19 @@ cases:
     settings: {lookups: {serviceAccount: policy-server}}
     expect: {invalid: true, mentions: [lookups.serviceAccount, "system:serviceaccount:"]}
 
-  - name: a topology's upgrade is not denied for lack of a grant
+  - name: a missing grant for workers is a gap like any other
     settings: *strict
     old: {from: cluster}
     change: {spec: {topology: {version: v1.34.1}}}
     forbidden: [MachineDeployment, MachinePool]
-    expect: {warn: [stranded-pool]}
+    expect: {deny: [stranded-pool], mentions: [RBAC]}
 
-  - name: nor is a control plane that names a ROSANetwork
+  - name: a missing grant for a control plane never denies, since an install may leave its kind out
     settings: *strict
-    create: {from: rosacontrolplane-planned, spec: {rosaNetworkRef: {name: shop-network}}}
-    forbidden: [ROSANetwork]
-    expect: {warn: [network-settings], mentions: [RBAC]}
-
-  - name: nor a ROSA pool without the label
-    settings: *strict
-    create: {from: rosamachinepool, metadata: {labels: null}}
-    forbidden: [MachinePool]
-    expect: {warn: [pool-version-skew], mentions: [cluster.x-k8s.io/cluster-name]}
+    create: {from: machinepool}
+    cluster: [{from: cluster-eks}, {from: awsmanagedcontrolplane}]
+    forbidden: [AWSManagedControlPlane]
+    expect: {warn: [pool-version-skew], mentions: [RBAC]}
 
   - name: rules.all sets every rule that is not named
     settings: {rules: {all: warn, upgrade-path: deny}}

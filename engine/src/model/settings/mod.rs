@@ -1,9 +1,9 @@
 //! The policy's settings. `docs/settings.md` describes them for users.
 
-mod entry;
 mod images;
 mod json;
 mod parse;
+mod setting;
 mod values;
 
 pub use images::Images;

@@ -8,7 +8,7 @@ use super::reference::{GROUP, Reference, VERSIONS};
 use crate::model::{
     Claim, Context, Key, Kind, Metadata, Network, Object, Report, Resource, parse_address, resource,
 };
-use crate::platforms::nutanix::{self, Place, Variables};
+use crate::platforms::nutanix::{self, VariableField, Variables};
 use crate::read::{Flag, Integer, Known, Opaque, Optional, ShortList, Status, Text, Weight, view};
 
 view! {
@@ -56,23 +56,23 @@ impl Object for Cluster {
 
 /// Where a Cluster's API server answers.
 pub struct Endpoint<'a> {
-    /// Nothing for `spec.controlPlaneEndpoint`.
-    variable: Option<Place>,
+    /// The topology variable that holds the host, unless it is in `spec.controlPlaneEndpoint`.
+    variable: Option<VariableField>,
     pub host: &'a str,
     pub port: i64,
 }
 
 impl<'a> Endpoint<'a> {
-    fn new(variable: Option<Place>, host: &'a Text, port: &Integer) -> Known<Option<Self>> {
+    fn new(variable: Option<VariableField>, host: &'a Text, port: &Integer) -> Known<Option<Self>> {
         let Some(host) = host.text()? else { return Ok(None) };
         Ok(Some(Self { variable, host, port: port.non_zero()?.unwrap_or(6443) }))
     }
 
     pub fn path(&self) -> String {
-        self.variable.map_or_else(|| "spec.controlPlaneEndpoint.host".to_owned(), Place::path)
+        self.variable.map_or_else(|| "spec.controlPlaneEndpoint.host".to_owned(), VariableField::path)
     }
 
-    /// The same for every spelling of one address or name.
+    /// The key is the same for every spelling of one address or name.
     pub fn key(&self) -> Key {
         let address = self.host.contains(':').then(|| parse_address(self.host)).flatten();
         let host = address.map_or_else(|| self.host.to_ascii_lowercase(), |address| address.to_string());
@@ -141,7 +141,7 @@ impl Cluster {
             .map_or(Ok(Default::default()), |variables| nutanix::Addresses::of(variables, report))
     }
 
-    /// The one in the spec, or else the one in its Nutanix variables.
+    /// The API server's endpoint, from the spec or else from the Nutanix variables.
     pub fn endpoint(&self) -> Known<Option<Endpoint<'_>>> {
         if let Some(endpoint) = self.endpoint_in_spec()? {
             return Ok(Some(endpoint));
@@ -155,7 +155,7 @@ impl Cluster {
         Endpoint::new(None, host, port)
     }
 
-    /// The blocks of the pods and of the services that parse.
+    /// The pods' CIDR blocks and the services', without any that do not parse.
     pub fn networks(&self, report: &mut Report) -> [Vec<Network<'_>>; 2] {
         let ClusterNetwork { pods, services } = &self.spec.network;
         [("pods", pods), ("services", services)].map(|(list, Blocks { blocks })| {

@@ -9,10 +9,10 @@ pub const KUBERNETES_SKEW: &str = "KubernetesVersionSkew";
 pub const KUBEADM_SKEW: &str = "KubeadmVersionSkew";
 pub const CONTROL_PLANE_SKEW: &str = "ControlPlaneVersionSkew";
 
-/// Whether the object's annotation skips this check. Nothing, if it has none.
+/// Whether the object's annotation skips this check, if it has that annotation.
 pub fn skips_preflight(metadata: &Metadata, check: &str) -> Known<Option<bool>> {
     let names = metadata.annotations.get(SKIP_PREFLIGHT).text()?;
-    // Far more than there are checks, and an annotation can hold a million commas.
+    // The limit is far above the number of checks. It is there because an annotation can hold a million commas.
     Ok(names
         .map(|names| names.split(',').take(1_000).map(str::trim).any(|name| name == check || name == "All")))
 }

@@ -26,7 +26,7 @@ impl Reference {
         Ok(self.name.text()?.filter(|_| is_of_group))
     }
 
-    /// Cluster API labels what a cluster's objects refer to.
+    /// Cluster API will give the object that this refers to the label of the cluster with this name.
     pub(super) fn claim<'a>(&'a self, cluster: &'a Text) -> Option<Claim<'a>> {
         Some(Claim { kind: self.kind.present()?, name: self.name.present()?, cluster: cluster.present()? })
     }

@@ -100,7 +100,7 @@ impl WorkerSpec {
         &self.template.spec.version
     }
 
-    /// Absent is not zero: Cluster API's webhook fills it in.
+    /// An absent count is not zero, since Cluster API's webhook fills it in.
     pub fn has_no_replicas(&self) -> bool {
         self.replicas.present() == Some(&0)
     }

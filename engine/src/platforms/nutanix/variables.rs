@@ -8,15 +8,16 @@ use crate::read::{Integer, Known, List, Optional, ShortList, Text, view};
 
 pub type Variables = List<Variable, 256>;
 
-/// The runtime extensions keep everything in the first. The provider's own ClusterClass has the others.
+/// Nutanix's runtime extensions keep all their settings in this one variable.
 const CLUSTER_CONFIG: &str = "clusterConfig";
+// The provider's own ClusterClass has these two variables instead.
 const CONTROL_PLANE: &str = "controlPlaneEndpoint";
 const PRISM_CENTRAL: &str = "prismCentralEndpoint";
 
 view! {
     pub struct Variable { "name" => name: Text, "value" => value: VariableValue }
 
-    /// Each value is read as if it were any of the three, since its name may follow it.
+    /// This has the fields of all three variables, because a variable's name may come after its value.
     pub struct VariableValue {
         "nutanix" => nutanix: Optional<NutanixConfig>,
         "addons" => addons: Addons,
@@ -45,14 +46,14 @@ view! {
     pub struct AddressRange { "start" => start: Text, "end" => end: Text }
 }
 
-/// A field of a variable. Its path is worded only for a finding.
+/// A field of a topology variable. Its path is put together only when a finding needs it.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct VariableField {
     variable: usize,
     field: &'static str,
 }
 
-impl Place {
+impl VariableField {
     pub fn path(self) -> String {
         format!("spec.topology.variables[{}].value.{}", self.variable, self.field)
     }
@@ -61,14 +62,14 @@ impl Place {
 /// The IP addresses of a Nutanix cluster. Host names are left out.
 #[derive(Default)]
 pub struct Addresses {
-    pub prism_central: Option<(Place, IpAddr)>,
+    pub prism_central: Option<(VariableField, IpAddr)>,
     /// Its virtual IP, or else its host.
-    pub control_plane: Option<(Place, IpAddr)>,
+    pub control_plane: Option<(VariableField, IpAddr)>,
     pub load_balancer: Vec<MetalLbRange>,
 }
 
 pub struct MetalLbRange {
-    list: Place,
+    list: VariableField,
     position: usize,
     pub start: IpAddr,
     pub end: IpAddr,
@@ -102,27 +103,31 @@ fn cluster_config(variables: &Variables) -> Known<Option<(usize, &VariableValue,
     Ok(value.nutanix.get()?.map(|nutanix| (index, value, nutanix)))
 }
 
-/// Prism Central's comes first: no other provider's class has it.
+/// Prism Central's variable is looked for first, because no other provider's ClusterClass has it.
 fn provider_variables(variables: &Variables) -> Known<Option<[(usize, &VariableValue); 2]>> {
     let Some(prism_central) = named(variables, PRISM_CENTRAL)? else { return Ok(None) };
     Ok(named(variables, CONTROL_PLANE)?.map(|control_plane| [prism_central, control_plane]))
 }
 
 /// The host and port of the API server, and where the host is.
-pub fn endpoint(variables: &Variables) -> Known<Option<(Place, &Text, &Integer)>> {
+pub fn endpoint(variables: &Variables) -> Known<Option<(VariableField, &Text, &Integer)>> {
     if let Some((variable, _, nutanix)) = cluster_config(variables)? {
         let ControlPlaneEndpoint { host, port, .. } = &nutanix.control_plane_endpoint;
-        return Ok(Some((Place { variable, field: "nutanix.controlPlaneEndpoint.host" }, host, port)));
+        return Ok(Some((
+            VariableField { variable, field: "nutanix.controlPlaneEndpoint.host" },
+            host,
+            port,
+        )));
     }
     // A class of another provider may have a variable of this name with any shape.
     let found = named(variables, CONTROL_PLANE)?.filter(|(_, value)| value.ip.present().is_some());
-    Ok(found.map(|(variable, value)| (Place { variable, field: "IP" }, &value.ip, &value.port)))
+    Ok(found.map(|(variable, value)| (VariableField { variable, field: "IP" }, &value.ip, &value.port)))
 }
 
 impl Addresses {
     pub fn of(variables: &Variables, report: &mut Report) -> Known<Self> {
         let mut located = |variable, field, text: &Text, parse: fn(&str) -> Option<IpAddr>| {
-            Some((Place { variable, field }, parse(report.part(text.text())??)?))
+            Some((VariableField { variable, field }, parse(report.part(text.text())??)?))
         };
         let Some((index, config, nutanix)) = cluster_config(variables)? else {
             return Ok(provider_variables(variables)?.map_or_else(Self::default, |[prism, own]| Self {
@@ -150,7 +155,8 @@ impl LoadBalancer {
         if report.part(self.provider.is("MetalLB")) != Some(true) {
             return Vec::new();
         }
-        let list = Place { variable, field: "addons.serviceLoadBalancer.configuration.addressRanges" };
+        let list =
+            VariableField { variable, field: "addons.serviceLoadBalancer.configuration.addressRanges" };
         let ranges = report.part(self.configuration.address_ranges.get()).unwrap_or_default();
         let parse = |(position, range): (usize, &AddressRange)| {
             let [start, end] =

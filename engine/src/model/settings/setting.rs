@@ -6,15 +6,15 @@ use super::json::Json;
 
 pub(super) type Parsed<T = ()> = Result<T, String>;
 
-/// It shows as its dotted path.
+/// A setting as the user gave it. It is displayed as its dotted path.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
-    pub parent: Option<&'a Entry<'a>>,
+pub(super) struct Setting<'a> {
+    pub parent: Option<&'a Setting<'a>>,
     pub key: &'a str,
     pub value: &'a Json<'a>,
 }
 
-impl fmt::Display for Entry<'_> {
+impl fmt::Display for Setting<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.parent.filter(|parent| !parent.key.is_empty()) {
             Some(parent) => write!(f, "{parent}.{}", self.key),
@@ -24,7 +24,7 @@ impl fmt::Display for Entry<'_> {
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> Setting<'a> {
     #[cold]
     pub fn refuse(&self, takes: &str) -> String {
         let found = match self.value {
@@ -42,18 +42,18 @@ impl<'a> Entry<'a> {
         matches!(self.value, Json::Null)
     }
 
-    pub fn members(&'a self) -> Parsed<impl Iterator<Item = Entry<'a>>> {
+    pub fn members(&'a self) -> Parsed<impl Iterator<Item = Setting<'a>>> {
         let members = match self.value {
             Json::Map(members) => members.as_slice(),
             Json::Null => &[],
             _ => return Err(self.refuse("a map")),
         };
-        Ok(members.iter().map(|(key, value)| Entry { parent: Some(self), key, value }))
+        Ok(members.iter().map(|(key, value)| Setting { parent: Some(self), key, value }))
     }
 
-    pub fn entries(self, takes: &str) -> Parsed<impl Iterator<Item = Entry<'a>>> {
+    pub fn list(self, takes: &str) -> Parsed<impl Iterator<Item = Setting<'a>>> {
         let Json::List(entries) = self.value else { return Err(self.refuse(takes)) };
-        Ok(entries.iter().map(move |value| Entry { value, ..self }))
+        Ok(entries.iter().map(move |value| Setting { value, ..self }))
     }
 
     pub fn text(&self, takes: &str) -> Parsed<&'a str> {
@@ -62,7 +62,7 @@ impl<'a> Entry<'a> {
 
     pub fn names(&self) -> Parsed<Vec<String>> {
         let takes = "a list of names";
-        self.entries(takes)?.map(|entry| entry.text(takes).map(str::to_owned)).collect()
+        self.list(takes)?.map(|given| given.text(takes).map(str::to_owned)).collect()
     }
 
     pub fn flag(&self) -> Parsed<bool> {
