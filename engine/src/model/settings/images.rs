@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use super::entry::{Entry, Parsed};
 use super::json::{Json, UnreadImages};
+use super::setting::{Parsed, Setting};
 use crate::model::image::Image;
 use crate::model::versions::Version;
 
@@ -41,8 +41,8 @@ impl Images {
     fn versions(&self) -> &Parsed<HashMap<String, Version>> {
         self.versions.get_or_init(|| {
             let json = self.unread.as_ref().map_or(Json::Null, |unread| unread.to_map());
-            let images = Entry { parent: None, key: "releases.images", value: &json };
-            let version = |entry: Entry| {
+            let images = Setting { parent: None, key: "releases.images", value: &json };
+            let version = |entry: Setting| {
                 let version = entry.version(Version::parse, "an OpenShift version such as \"4.18.5\"")?;
                 Ok((entry.key.to_owned(), version))
             };
