@@ -15,7 +15,8 @@ use crate::{permissions, replies};
 /// Any name will do: the answer only has to show that RBAC lets the policy server read the kind.
 const PROBE_NAME: &str = "cluster-lifecycle-policy-rbac-probe";
 
-/// It uses the SDK's requests but not its functions, which fix the kind and version at compile time.
+/// Answers the engine's lookups from the cluster and from registries. It uses the SDK's request types
+/// but not its functions, which fix the kind and version at compile time.
 pub struct Host {
     /// The username that the policy server is taken to run as.
     pub account: String,
@@ -42,8 +43,8 @@ impl Lookup for Host {
         }
     }
 
-    /// The host keeps a watch for ever for each selector and set of masks, so there is no selector and
-    /// the masks are constant.
+    /// The host starts a watch for each selector and set of field masks, and never stops it. So this
+    /// sends no selector and always the same masks, and selects from the reply.
     fn list(&self, query: Query, selection: &Selection) -> Answer<Vec<Arc<dyn Object>>> {
         // A list that RBAC forbids never returns, and holds one of the policy server's workers for good.
         self.get(query, PROBE_NAME)?;
@@ -85,7 +86,8 @@ impl Lookup for Host {
     }
 }
 
-/// "Cannot find resource" starts the same way, and means that the kind is not served.
+/// Whether the object does not exist. "Cannot find resource" starts with the same words, but means
+/// that the kind is not served.
 fn is_not_found(error: &str) -> bool {
     error.starts_with("Cannot find ") && !error.starts_with("Cannot find resource ")
 }

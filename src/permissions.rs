@@ -1,11 +1,12 @@
-//! Whether a list would return. One that RBAC forbids never does.
+//! Asks whether RBAC allows a list before making it, because a forbidden list never returns.
 
 use cluster_lifecycle_engine::model::{Answer, Failure, Kind};
 
 use crate::call::send;
 use crate::replies;
 
-/// For a kind that the policy server has just been seen to get. No namespace means all of them.
+/// The caller must just have got an object of this kind, which shows that the policy server may `get`
+/// it. A `namespace` of `None` means all namespaces.
 pub fn may_list(account: &str, kind: &Kind, namespace: Option<&str>) -> Answer<()> {
     let can = |verb| can_i(account, verb, kind, namespace);
     let refusal =
@@ -21,8 +22,10 @@ pub fn may_list(account: &str, kind: &Kind, namespace: Option<&str>) -> Answer<(
     }
 }
 
-/// Written by hand: serde's escaping of all this fixed text would be a tenth of a request's cost.
-/// Only the namespace needs it, since the settings take no account that does.
+/// Gives `None` if the host cannot ask.
+///
+/// The JSON is written by hand, because serde would spend a tenth of a request's cost on escaping fixed
+/// text. Only the namespace can need escaping: the settings refuse any account name that would.
 fn can_i(account: &str, verb: &str, kind: &Kind, namespace: Option<&str>) -> Option<bool> {
     // The API server adds a service account's groups to its own requests, but not to a review.
     let (home, _) = account.strip_prefix("system:serviceaccount:")?.split_once(':')?;

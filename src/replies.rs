@@ -1,4 +1,4 @@
-//! Reads the host's replies, through views so that the module holds one JSON reader.
+//! Reads the host's replies. It uses the engine's views, so that the module needs only one JSON reader.
 
 use std::sync::Arc;
 
@@ -32,8 +32,8 @@ pub fn release_label(json: &str) -> Result<Option<String>, String> {
     fill(&mut reply, "", json).map(|()| reply.blob.config.labels.release.present().cloned())
 }
 
-pub fn object(kind: &Kind, json: &str) -> Result<Arc<dyn Object>, String> {
-    let mut object = (kind.empty)();
+pub fn object(kind: &'static Kind, json: &str) -> Result<Arc<dyn Object>, String> {
+    let mut object = kind.empty();
     fill(object.as_mut(), kind.name, json).map(|()| object.into())
 }
 
@@ -45,6 +45,7 @@ pub fn list(kind: &'static Kind, selection: &Selection, json: &str) -> Result<Ve
     Ok(list.0.kept)
 }
 
+/// The reply to a list, of which only `items` is read.
 struct List<'a>(Items<'a>);
 
 impl View for List<'_> {
@@ -57,6 +58,7 @@ struct Items<'a> {
     kind: &'static Kind,
     selection: &'a Selection,
     kept: Vec<Arc<dyn Object>>,
+    /// The item that is being read. Whether to keep it is decided when the next one starts.
     latest: Option<Box<dyn Object>>,
 }
 
@@ -74,7 +76,7 @@ impl View for Items<'_> {
 
     fn entry(&mut self) -> Option<&mut dyn View> {
         self.keep_latest();
-        Some(self.latest.insert((self.kind.empty)()).as_mut())
+        Some(self.latest.insert(self.kind.empty()).as_mut())
     }
 
     fn entries_stand_alone(&self) -> bool {
