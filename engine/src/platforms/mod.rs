@@ -4,6 +4,7 @@ pub mod aws;
 pub mod capi;
 pub mod hypershift;
 pub mod nutanix;
+pub mod policies;
 pub mod rosa;
 pub mod upgrades;
 

@@ -166,3 +166,12 @@ cases:
     create: {from: hostedcluster, metadata: *by-helm}
     cluster: [{from: nodepool, spec: *v4-19, status: null}]
     expect: {warn: [stranded-pool], mentions: [would stop Helm]}
+
+  # The operator supports 4.14 to 4.20, and the same commit may upgrade it.
+  - name: Flux's dry run of a release that the operator lacks only warns
+    dryRun: true
+    create: &too-new {from: hostedcluster, metadata: *by-flux, spec: {release: {image: "quay.io/openshift-release-dev/ocp-release:4.21.3-multi"}}}
+    expect: {warn: [release-supported]}
+  - name: its write comes after the operator's, and is denied
+    create: *too-new
+    expect: {deny: [release-supported]}
