@@ -4,7 +4,7 @@ use crate::read::{LongList, Text, TextMap, view};
 
 /// The label by which Cluster API ties an object to its cluster.
 pub const CLUSTER_NAME_LABEL: &str = "cluster.x-k8s.io/cluster-name";
-/// On an object that Cluster API made from a template.
+/// Cluster API sets this annotation on an object that it made from a template.
 pub const CLONED_FROM_ANNOTATION: &str = "cluster.x-k8s.io/cloned-from-name";
 
 view! {

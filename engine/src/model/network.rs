@@ -16,7 +16,7 @@ pub struct Range {
 }
 
 impl Range {
-    /// Nothing, if the two are of different families or in the wrong order.
+    /// There is no range if the two addresses are of different families, or in the wrong order.
     pub fn between(first: IpAddr, last: IpAddr) -> Option<Self> {
         let range = Self { is_ipv6: first.is_ipv6(), first: number(first), last: number(last) };
         (first.is_ipv6() == last.is_ipv6() && first <= last).then_some(range)
@@ -47,12 +47,12 @@ fn number(address: IpAddr) -> u128 {
 /// A CIDR, as it was written and where.
 #[derive(Clone, Debug)]
 pub struct Network<'a> {
-    /// The field that holds it, or what else it is.
+    /// The path of the field that holds it. A reserved range has its purpose here.
     pub path: String,
     pub text: &'a str,
     pub range: Range,
     pub prefix: u8,
-    /// Nobody wrote it: the field is absent.
+    /// Whether this is the default that stands in for an absent field.
     pub is_default: bool,
 }
 
@@ -63,7 +63,7 @@ impl<'a> Network<'a> {
         Some(Self { path: path(), text, range, prefix, is_default: false })
     }
 
-    /// Nothing, if the field is absent, unreadable or no CIDR.
+    /// There is no network if the field is absent, unreadable or not a CIDR.
     pub fn read(field: &'a Text, path: impl FnOnce() -> String, report: &mut Report) -> Option<Self> {
         Self::parse(report.part(field.text())??, path)
     }

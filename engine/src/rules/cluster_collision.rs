@@ -78,16 +78,16 @@ use super::rivals::Rivals;
 use super::{Check, Rule};
 use crate::model::{Action, Change, Finding, Report};
 use crate::platforms::hypershift::HostedCluster;
-use crate::platforms::hypershift::claims::{Holding, KEY_STORE, NAMESPACE, NODE_PORT};
+use crate::platforms::hypershift::claims::{ClaimedValue, KEY_STORE, NAMESPACE, NODE_PORT};
 use crate::read::{Known, Weight};
 
 pub static RULE: Rule =
     Rule { checks: &[&Check::on_create(check)], ..Rule::new("cluster-collision", Action::Deny) };
 
 fn check(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
-    let (held, rivals) = holdings_and_rivals(change, report)?;
-    for Holding { key, entry } in
-        held.iter().filter(|held| [NAMESPACE, NODE_PORT, KEY_STORE].contains(&held.key.facet))
+    let (claims, rivals) = claims_and_rivals(change, report)?;
+    for ClaimedValue { key, entry } in
+        claims.iter().filter(|claim| [NAMESPACE, NODE_PORT, KEY_STORE].contains(&claim.key.facet))
     {
         let Some(rival) = rivals.holding(key, None)? else { continue };
         let (value, other) = (&key.value, rival.description);
@@ -113,14 +113,19 @@ fn check(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
     Ok(())
 }
 
-/// All that the cluster holds, so that one list serves `shared-identity` too.
-pub(super) fn holdings_and_rivals<'a>(
+/// Everything that the cluster claims, and the other clusters that claim any of it. `shared-identity` asks
+/// for the same, so one list serves both rules.
+pub(super) fn claims_and_rivals<'a>(
     change: &'a Change<HostedCluster>,
     report: &mut Report,
-) -> Known<(Vec<Holding>, Rivals<'a, HostedCluster>)> {
-    let mut held = Vec::new();
-    report.part(change.object.spec.holdings(change.request.namespace, &change.object.metadata, &mut held));
-    let rivals = Rivals::list(change, held.iter().map(|holding| holding.key.clone()).collect());
+) -> Known<(Vec<ClaimedValue>, Rivals<'a, HostedCluster>)> {
+    let mut claims = Vec::new();
+    report.part(change.object.spec.add_claims(
+        change.request.namespace,
+        &change.object.metadata,
+        &mut claims,
+    ));
+    let rivals = Rivals::list(change, claims.iter().map(|claim| claim.key.clone()).collect());
     // Without the grant, every new cluster would get this warning.
-    Ok((held, rivals.map_err(|why| why.if_not_granted(Weight::Record))?))
+    Ok((claims, rivals.map_err(|why| why.if_not_granted(Weight::Record))?))
 }

@@ -2,18 +2,72 @@
 //!
 //! ## What it checks
 //!
-//! - On CREATE, the namespace, a hyphen and the name may have at most 63 characters together.
-//! - The platforms AWS, Azure, Agent, PowerVS, OpenStack and GCP need their block under `spec.platform`.
-//! - AWS needs `cloudProviderConfig` and a `machineNetwork`, until its default security group exists.
-//! - The `secretEncryption` type `aescbc` needs `aescbc.activeKey.name`, except on KubeVirt. The type `kms`
-//!   needs `kms`, with its provider's block.
-//! - A `pullSecret` needs a name.
-//! - Each entry of `spec.labels` must be a valid label.
+//! A fault that the stored cluster already has does not hold up an update, so such a cluster can still be
+//! upgraded. Each fault is denied, unless it says here that it warns.
+//!
+//! ### Names and references
+//!
+//! - On CREATE, the namespace, a hyphen and the name may have at most 63 characters together. So may `infraID`.
+//! - `pullSecret`, `additionalTrustBundle` and an unmanaged etcd's `clientSecret` need a name once they are
+//!   there. An `sshKey` or an `auditWebhook` with no name is fine. A name that no object can have warns.
+//! - The size of etcd's volume must be above zero.
+//! - A `pausedUntil` or an `autoscaling.maxNodeProvisionTime` that cannot be read as a time warns.
+//!
+//! ### Platforms
+//!
+//! AWS, Azure, Agent, PowerVS, OpenStack and GCP need their block under `spec.platform`.
+//!
+//! | Platform | Also needs |
+//! |---|---|
+//! | AWS | A `region` and the roles that the operator writes credentials for. Until its default security group exists, `cloudProviderConfig` and a `machineNetwork` |
+//! | Azure | Full resource IDs in `vnetID` and `securityGroupID`. Managed identities outside the public, US government and China clouds warn |
+//! | Agent | An `agentNamespace` that is not empty |
+//! | KubeVirt | With `credentials`, the name of `infraKubeConfigSecret` |
+//! | OpenStack | One `machineNetwork`, unless it names existing `subnets`. Having none warns |
+//! | PowerVS | A name in each of its five references to credentials |
+//!
+//! ### Encryption of Secrets
+//!
+//! - The type `aescbc` needs `aescbc.activeKey.name`, except on KubeVirt. The type `kms` needs `kms`, with its
+//!   provider's block.
+//! - Azure and IBMCloud cannot use another platform's key service. Elsewhere such a provider warns.
+//! - On Azure, a cluster with workload identities needs `workloadIdentity`, and one with managed identities
+//!   gets a warning without `kms`. `ManagedHSM` needs release 4.22.
+//! - IBM Cloud's service needs a region, a key and, with `Unmanaged` authentication, named credentials.
+//!
+//! ### The control plane's pods
+//!
+//! - `labels`, `nodeSelector` and `tolerations` must be valid in a pod. For example, a toleration with
+//!   `Exists` has no value, and `tolerationSeconds` needs the effect `NoExecute`.
+//! - `labels` may not replace a label by which the control plane selects its pods: `app`, `name`, `k8s-app`,
+//!   `olm.catalogSource`, and on OpenStack `infrastructure.openshift.io/cloud-controller-manager`. The label
+//!   `hypershift.openshift.io/control-plane-component` warns.
+//!
+//! ### `spec.configuration`
+//!
+//! - A `tlsSecurityProfile` needs a `type`, and the type `Custom` needs `custom`.
+//! - A named certificate needs a Secret. Its `names` may not cover an internal name of the API server, such as
+//!   `localhost` or `api.NAME.hypershift.local`, and its external hostname warns. Like HyperShift, the rule
+//!   does not compare names on a private AWS cluster, or under the annotations
+//!   `skip-kas-conflict-san-validation` and `disable-pki-reconciliation`.
+//! - An `authentication` block with no `type` warns, because only operators from v0.1.58 stop on it.
+//! - An OIDC provider may not have the cluster's own `issuerURL`, validate one claim twice, or map an extra
+//!   key that is not in lower case. A username from `claims.email` with no use of `claims.email_verified` warns.
+//! - An OAuth identity provider warns if its type is unknown, or if it lacks its block or its Secret.
+//! - A proxy's address should be an HTTP or HTTPS URL. An `httpsProxy` that HyperShift cannot parse, such as
+//!   `192.0.2.8:3128`, is denied unless the nodes reach their control plane privately. The rest warn.
+//!
+//! ### Annotations under `hypershift.openshift.io`
+//!
+//! - `destroy-grace-period` must be a Go duration, and on KubeVirt `kubevirt-vm-jsonpatch` must be a JSON patch.
+//! - The three images of the operator catalogs are replaced all or none, and by digest.
+//! - A bad mode or port for the load balancer's health probe warns, and so does a malformed
+//!   `resource-request-override`.
 //!
 //! ## Why
 //!
-//! The operator cannot make the control plane's namespace or its pods, or stops with an invalid
-//! configuration. A name cannot be changed afterwards.
+//! The API server stores such a cluster. The operator then cannot make the control plane's namespace or its
+//! pods, stops with an invalid configuration, or crashes. Many of these fields cannot be changed afterwards.
 //!
 //! ## Example
 //!
@@ -47,134 +101,45 @@
 //!
 //! - HyperShift: [`HostedControlPlaneNamespace`](https://github.com/openshift/hypershift/blob/3ee96155/hypershift-operator/controllers/manifests/manifests.go),
 //!   [`validateConfigAndClusterCapabilities`](https://github.com/openshift/hypershift/blob/3ee96155/hypershift-operator/controllers/hostedcluster/hostedcluster_controller.go),
-//!   [`createAWSDefaultSecurityGroup`](https://github.com/openshift/hypershift/blob/3ee96155/control-plane-operator/controllers/hostedcontrolplane/hostedcontrolplane_controller.go)
+//!   [`createAWSDefaultSecurityGroup`](https://github.com/openshift/hypershift/blob/3ee96155/control-plane-operator/controllers/hostedcontrolplane/hostedcontrolplane_controller.go),
+//!   [`ValidateOCPAPIServerSANs`](https://github.com/openshift/hypershift/blob/3ee96155/hypershift-operator/controllers/hostedcluster/validations/ocpapiserver.go),
+//!   [`ValidateAuthenticationSpec`](https://github.com/openshift/hypershift/blob/3ee96155/support/validations/authentication.go),
+//!   [`setLabels`](https://github.com/openshift/hypershift/blob/3ee96155/support/controlplane-component/defaults.go),
+//!   [`MinTLSVersion`](https://github.com/openshift/hypershift/blob/3ee96155/support/config/cipher.go),
+//!   [`joinDefaultPortIfMissing`](https://github.com/openshift/hypershift/blob/3ee96155/hypershift-operator/controllers/nodepool/apiserver-haproxy/haproxy.go),
+//!   [each platform's code](https://github.com/openshift/hypershift/blob/3ee96155/hypershift-operator/controllers/hostedcluster/internal/platform)
 //!   and [`adaptSecretEncryptionConfig`](https://github.com/openshift/hypershift/blob/3ee96155/control-plane-operator/controllers/hostedcontrolplane/v2/kas/secretencryption.go)
 
-use super::{Check, Rule, labels};
-use crate::model::{Action, Change, Finding, Report};
-use crate::platforms::hypershift::claims::control_plane_namespace;
-use crate::platforms::hypershift::{HostedCluster, HostedClusterSpec};
-use crate::read::{Cause, Known, Unverified};
+mod annotations;
+mod api_server;
+mod authentication;
+mod basics;
+mod durations;
+mod encryption;
+mod fields;
+mod platform;
+mod pods;
+mod proxy;
+mod vm_patch;
+
+pub(super) use durations::bad_duration;
+pub(super) use fields::{bad_value, check_name, check_pause, empty_size, entry_path, fault, missing};
+pub(super) use vm_patch::{VM_PATCH, check_vm_patch};
+
+use super::{Check, Rule};
+use crate::model::Action;
 
 pub static RULE: Rule = Rule {
-    checks: &[&Check::on_create(check_name), &Check::of_state(touches, check)],
+    checks: &[
+        &Check::on_create(basics::check_lengths),
+        &Check::of_state(platform::touches, platform::check),
+        &Check::of_state(encryption::touches, encryption::check),
+        &Check::of_state(basics::touches, basics::check),
+        &Check::of_state(pods::touches, pods::check),
+        &Check::of_state(api_server::touches, api_server::check),
+        &Check::of_state(authentication::touches, authentication::check),
+        &Check::of_state(proxy::touches, proxy::check),
+        &Check::of_state(annotations::touches, annotations::check),
+    ],
     ..Rule::new("cluster-settings", Action::Deny)
 };
-
-const MAX_NAMESPACE: usize = 63;
-
-fn touches(old: &HostedCluster, new: &HostedCluster) -> bool {
-    let (old, new) = (&old.spec, &new.spec);
-    old.platform != new.platform
-        || old.networking.machine_network != new.networking.machine_network
-        || old.secret_encryption != new.secret_encryption
-        || old.pull_secret != new.pull_secret
-        || old.labels != new.labels
-}
-
-fn check_name(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
-    let Some(name) = change.object.metadata.name.text()? else { return Ok(()) };
-    let namespace = control_plane_namespace(change.request.namespace, name);
-    if let Some(excess) = namespace.len().checked_sub(MAX_NAMESPACE).filter(|excess| *excess > 0) {
-        report.finding(Finding::new(
-            "metadata.name",
-            format!(
-                "the control plane's namespace, {namespace}, would be longer than {MAX_NAMESPACE} characters"
-            ),
-            format!("shorten the name by {excess}, or use a shorter namespace"),
-        ));
-    }
-    Ok(())
-}
-
-fn check(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
-    let spec = &change.object.spec;
-    for part in [missing_block, missing_key, missing_pull_secret] {
-        let missing = report.part(part(spec)).flatten();
-        report.findings.extend(missing);
-    }
-    labels::report_invalid(
-        "spec.labels",
-        &spec.labels,
-        "",
-        "use a name of at most 63 letters, digits, hyphens, underscores and dots, with or without a domain and a slash before it",
-        report,
-    );
-    check_security_group(change, report)
-}
-
-fn missing(path: &str, needed_by: &str) -> Finding {
-    Finding::new(path, ["it is missing, and ", needed_by, " needs it"].concat(), "add the field")
-}
-
-fn missing_block(spec: &HostedClusterSpec) -> Known<Option<Finding>> {
-    let platform = &spec.platform;
-    let Some(kind) = platform.kind.text()? else { return Ok(None) };
-    let is_set = match kind {
-        "AWS" => platform.aws.is_set()?,
-        "Azure" => platform.azure.is_set()?,
-        "Agent" => platform.agent.is_set()?,
-        "GCP" => platform.gcp.is_set()?,
-        "OpenStack" => platform.openstack.is_set()?,
-        "PowerVS" => platform.powervs.is_set()?,
-        _ => true,
-    };
-    Ok((!is_set).then(|| {
-        missing(&format!("spec.platform.{}", kind.to_ascii_lowercase()), &format!("the platform {kind}"))
-    }))
-}
-
-fn missing_key(spec: &HostedClusterSpec) -> Known<Option<Finding>> {
-    let encryption = &spec.secret_encryption;
-    match encryption.kind.text()? {
-        // The operator makes a key for KubeVirt.
-        Some("aescbc")
-            if encryption.aescbc.active_key.name.text()?.is_none() && !spec.is_on("KubeVirt")? =>
-        {
-            Ok(Some(missing("spec.secretEncryption.aescbc.activeKey.name", "the type aescbc")))
-        }
-        Some("kms") => {
-            let Some(kms) = encryption.kms.get()? else {
-                return Ok(Some(missing("spec.secretEncryption.kms", "the type kms")));
-            };
-            let (provider, block) = match kms.provider.text()? {
-                Some(provider @ "AWS") => (provider, &kms.aws),
-                Some(provider @ "Azure") => (provider, &kms.azure),
-                Some(provider @ "IBMCloud") => (provider, &kms.ibmcloud),
-                _ => return Ok(None),
-            };
-            let path = format!("spec.secretEncryption.kms.{}", provider.to_ascii_lowercase());
-            Ok((!block.is_set()?).then(|| missing(&path, &format!("the provider {provider}"))))
-        }
-        _ => Ok(None),
-    }
-}
-
-fn missing_pull_secret(spec: &HostedClusterSpec) -> Known<Option<Finding>> {
-    let Some(secret) = spec.pull_secret.get()? else { return Ok(None) };
-    Ok(secret.name.text()?.is_none().then(|| missing("spec.pullSecret.name", "pulling the release")))
-}
-
-fn check_security_group(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
-    let spec = &change.object.spec;
-    if spec.is_on("AWS")?
-        && let Some(aws) = spec.platform.aws.get()?
-        && change.stored().status.platform.aws.security_group.text()?.is_none()
-    {
-        let needed_by = "the workers' default security group on AWS";
-        if !aws.cloud_provider_config.is_set()? {
-            report.finding(missing("spec.platform.aws.cloudProviderConfig", needed_by));
-        }
-        if spec.networking.machine_network.get()?.is_empty() {
-            // The API server would fill it in from machineCIDR, before the policy sees the object.
-            if change.request.version == "v1alpha1" {
-                return Err(Unverified::new(
-                    Cause::Other,
-                    "machineCIDR is not read; move the manifest to v1beta1",
-                ));
-            }
-            report.finding(missing("spec.networking.machineNetwork", needed_by));
-        }
-    }
-    Ok(())
-}

@@ -5,7 +5,11 @@ use crate::read::{Cause, TextMap, Unverified};
 
 const MAX_LABELS: usize = 1_000;
 
-/// `prefix` is what the controller puts before each key.
+pub const VALID_KEY: &str = "use a name of at most 63 letters, digits, hyphens, underscores and dots, with or without a domain and a slash before it";
+pub const VALID_VALUE: &str =
+    "use at most 63 letters, digits, hyphens, underscores and dots, with a letter or digit at each end";
+
+/// Reports the keys and the values that Kubernetes would refuse. The controller puts `prefix` before each key.
 pub fn report_invalid(path: &str, labels: &TextMap, prefix: &str, key_remedy: &str, report: &mut Report) {
     report.part(labels.is_whole());
     if labels.readable().nth(MAX_LABELS).is_some() {
@@ -17,14 +21,14 @@ pub fn report_invalid(path: &str, labels: &TextMap, prefix: &str, key_remedy: &s
     let (mut keys, mut values) = (Vec::new(), Vec::new());
     for (key, value) in labels.readable() {
         if !is_qualified_name(&[prefix, key].concat()) {
-            keys.push(Item { text: key.into(), key: Some(FaultKey::of(key)) });
+            keys.push(Item { text: key.into(), key: Some(FaultKey::of((path, key))) });
         }
         if let Some(Some(value)) = report.part(value.text())
             && !is_label_value(value)
         {
             values.push(Item {
                 text: [key, "=", value].concat().into(),
-                key: Some(FaultKey::of((key, value))),
+                key: Some(FaultKey::of((path, key, value))),
             });
         }
     }
@@ -36,9 +40,8 @@ pub fn report_invalid(path: &str, labels: &TextMap, prefix: &str, key_remedy: &s
         report.finding(Finding::new(path, problem, key_remedy).of_items(Wording::List, keys));
     }
     if !values.is_empty() {
-        let remedy = "use at most 63 letters, digits, hyphens, underscores and dots, with a letter or digit at each end";
         report.finding(
-            Finding::new(path, "these are not valid values for a label", remedy)
+            Finding::new(path, "these are not valid values for a label", VALID_VALUE)
                 .of_items(Wording::List, values),
         );
     }

@@ -7,7 +7,8 @@
 //! - No two of the machine, cluster and service networks may overlap. With `OVNKubernetes`, the
 //!   subnets under `ovnKubernetesConfig` count too.
 //! - On `KubeVirt` so do their defaults: `100.66.0.0/16` from release 4.20, and `fd99::/64` from 5.0. A
-//!   running cluster keeps the ranges that it was built with, so an upgrade is not held up.
+//!   running cluster keeps the ranges that it was built with, so an upgrade is not held up. Once
+//!   `v4InternalSubnet` has moved the first range, it only warns: operators from v0.1.77 still count it.
 //! - The API server's advertise address, by default `172.20.0.1` or `fd00::1`, may not lie in the
 //!   first entry of any of the three lists.
 //! - The API server's node port address may not lie in a service network.

@@ -4,7 +4,11 @@
 //!
 //! ### HostedCluster
 //!
-//! - Each `cidr` of the machine, cluster and service networks must parse. IBMCloud is exempt from the rest.
+//! - Each `cidr` of the machine, cluster and service networks must parse.
+//! - `apiServer.port` must be from 1 to 65535. An entry of `apiServer.allowedCIDRBlocks` that does not parse warns.
+//!
+//! On every platform but IBMCloud, also:
+//!
 //! - `apiServer.advertiseAddress` must be a plain IP address.
 //! - That address and the first entry of each list must be of one family.
 //! - With `OVNKubernetes`, the service networks need one entry for each family of the cluster networks.

@@ -1,11 +1,14 @@
 //! Findings for networks that share addresses.
 
+pub mod ovn;
+
 use std::net::IpAddr;
 use std::sync::Arc;
 
 use crate::model::{FaultKey, Finding, Item, Network, Range, Report, Wording};
 
-/// For one network. The CRDs allow fewer others, and this keeps full lists from costing their square.
+/// The most overlaps that are reported for one network. The CRDs allow fewer networks than this, and the limit
+/// keeps an overlong list from costing the square of its length.
 pub const MAX_OVERLAPS: usize = 16;
 pub const CHOOSE_FREE_RANGE: &str = "choose a free range before the cluster is built";
 pub const CHOOSE_OTHERS: &str = "choose networks that do not overlap";
@@ -31,6 +34,11 @@ pub fn report_overlaps(networks: &[Network], remedy: &str, report: &mut Report) 
 
 /// Reports each of `taken` that the network overlaps, in one finding.
 pub fn keep_clear_of(network: &Network, taken: &[Network], remedy: &str, report: &mut Report) {
+    report.findings.extend(overlap_with(network, taken, remedy));
+}
+
+/// The finding that names each of `taken` that the network overlaps, if there is any.
+pub fn overlap_with(network: &Network, taken: &[Network], remedy: &str) -> Option<Finding> {
     let item = |other: &Network| Item {
         text: other.describe().into(),
         key: Some(FaultKey::of((network.range, other.range))),
@@ -41,21 +49,20 @@ pub fn keep_clear_of(network: &Network, taken: &[Network], remedy: &str, report:
         .take(MAX_OVERLAPS)
         .map(item)
         .collect();
-    if !items.is_empty() {
-        let finding = Finding::new(&network.path, network.name() + " overlaps", remedy);
-        report.finding(finding.of_items(Wording::Sentence, items));
-    }
+    (!items.is_empty()).then(|| {
+        Finding::new(&network.path, network.name() + " overlaps", remedy).of_items(Wording::Sentence, items)
+    })
 }
 
-/// An address that must stay out of some networks.
-pub struct Outsider<'a> {
+/// A single address that must stay out of some networks.
+pub struct LoneAddress<'a> {
     pub path: &'a str,
     pub name: &'a str,
     pub address: IpAddr,
     pub remedy: &'a str,
 }
 
-impl Outsider<'_> {
+impl LoneAddress<'_> {
     pub fn keep_out_of(&self, network: &Network, report: &mut Report) {
         let Self { path, name, address, remedy } = *self;
         if network.range.contains(&address.into()) {

@@ -9,6 +9,8 @@
 //! A HostedCluster may not move to such a tag while one of its pools has another architecture. That only
 //! warns where nothing says which architecture the cluster had.
 //!
+//! A new pool gets a warning if its platform has no machines of its architecture, such as `ppc64le` on AWS.
+//!
 //! HyperShift does not compare IBMCloud pools, or PowerVS pools left at `amd64`, and neither do we.
 //!
 //! ## Why
@@ -73,15 +75,35 @@ pub static RULE: Rule = Rule {
 };
 
 const MULTI: &str = "Multi";
-/// As a tag ends, and as `status.payloadArch` has it.
-const ARCHITECTURES: [(&str, &str); 4] =
-    [("x86_64", "AMD64"), ("aarch64", "ARM64"), ("ppc64le", "PPC64LE"), ("s390x", "S390X")];
+
+pub(super) struct Architecture {
+    /// How a release's tag ends.
+    pub tag: &'static str,
+    /// How `status.payloadArch` spells it. A pool's `spec.arch` has this in lower case.
+    pub name: &'static str,
+}
+
+const ARCHITECTURES: &[Architecture] = &[
+    Architecture { tag: "x86_64", name: "AMD64" },
+    Architecture { tag: "aarch64", name: "ARM64" },
+    Architecture { tag: "ppc64le", name: "PPC64LE" },
+    Architecture { tag: "s390x", name: "S390X" },
+];
+
+impl Architecture {
+    /// The architecture that a tag ends in.
+    pub fn ending(tag: &str) -> Option<&'static Self> {
+        let (_, ending) = tag.rsplit_once('-')?;
+        ARCHITECTURES.iter().find(|architecture| architecture.tag == ending)
+    }
+}
 
 fn check_pool(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
     let Some(arch) = compared_arch(change.object)? else { return Ok(()) };
+    check_platform(change.object, arch, report)?;
     let Some(cluster) = change.cluster_if_any()? else { return Ok(()) };
     let payload = match cluster.status.payload_arch.text()? {
-        Some(reported) => ARCHITECTURES.iter().map(|(_, name)| *name).find(|name| *name == reported),
+        Some(reported) => ARCHITECTURES.iter().map(|known| known.name).find(|name| *name == reported),
         None => payload_in_tag(&cluster)?,
     };
     // The status lags a switch to a multi-arch release.
@@ -98,6 +120,29 @@ fn check_pool(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
         ));
     }
     Ok(())
+}
+
+fn check_platform(pool: &NodePool, arch: &str, report: &mut Report) -> Known<()> {
+    let Some(platform) = pool.spec.platform.kind.text()? else { return Ok(()) };
+    let supported: &[&str] = match platform {
+        "AWS" | "Azure" | "GCP" => &["amd64", "arm64"],
+        "KubeVirt" => &["amd64", "s390x"],
+        "OpenStack" => &["amd64"],
+        _ => return Ok(()),
+    };
+    if !supported.contains(&arch) {
+        let problem = format!("HyperShift has no {arch} machines on the platform {platform}");
+        let finding = Finding::new("spec.arch", problem, ["use ", &supported.join(" or ")].concat());
+        // Each release adds some pairs, and a pool may bring its own boot image.
+        report.finding(finding.warn_only());
+    }
+    Ok(())
+}
+
+/// Whether this rule has a finding for the cluster's new release, so that another need not repeat it.
+pub(super) fn refuses_release(change: &Change<HostedCluster>) -> bool {
+    let mut report = Report::default();
+    check_cluster(change, &mut report).is_ok() && !report.findings.is_empty()
 }
 
 fn check_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
@@ -122,7 +167,7 @@ fn check_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Known<(
 }
 
 /// HyperShift passes over an architecture that the pool's platform does not support.
-fn compared_arch(pool: &NodePool) -> Known<Option<&str>> {
+pub(super) fn compared_arch(pool: &NodePool) -> Known<Option<&str>> {
     let arch = pool.spec.arch.text()?.unwrap_or("amd64");
     Ok(Some(arch).filter(|_| {
         !matches!(
@@ -144,8 +189,8 @@ fn payload_in_tag(cluster: &HostedCluster) -> Known<Option<&'static str>> {
     let parts =
         tag.split_once('-').filter(|(version, _)| digest.is_none() && Version::parse(version).is_some());
     Ok(parts
-        .and_then(|(_, ending)| ARCHITECTURES.iter().find(|(name, _)| *name == ending))
-        .map(|(_, payload)| *payload))
+        .and_then(|(_, ending)| ARCHITECTURES.iter().find(|known| known.tag == ending))
+        .map(|known| known.name))
 }
 
 #[cfg(test)]

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use crate::model::{Context, Key, Object, Resource, Selection};
 use crate::read::{Known, Unverified, Weight};
 
-/// The cluster itself may be among them, and so may a few that are gone by now.
+/// How many listed clusters to keep for each key. One is not enough, because the list may hold the cluster
+/// itself, and a few that have been deleted since.
 const CANDIDATES_FOR_A_KEY: usize = 4;
 
 pub struct Rivals<'a, K> {
     context: &'a Context<'a>,
-    /// With their keys. Those in the request's namespace come first, since they can be named.
+    /// The other clusters, each with its keys. Those in the request's namespace come first, since they can be named.
     listed: Vec<(Arc<K>, Vec<Key>)>,
 }
 
 pub struct Rival {
-    /// Its name only if it is in the request's namespace: the requester may not see other ones.
+    /// This names the cluster only if it is in the request's namespace, as the requester may not see others.
     pub description: String,
     /// The checker cannot tell whether the two are on one management cluster.
     pub may_be_elsewhere: bool,
@@ -25,20 +26,20 @@ impl<'a, K: Resource> Rivals<'a, K> {
     pub fn list(context: &'a Context<'a>, keys: Vec<Key>) -> Known<Self> {
         let selection = Selection { keys, in_all_namespaces: true, enough_for_a_key: CANDIDATES_FOR_A_KEY };
         let (namespace, name) = (context.request.namespace, context.request.object.metadata().name());
-        let (mut listed, mut far) = (Vec::new(), Vec::new());
+        let (mut listed, mut elsewhere) = (Vec::new(), Vec::new());
         for other in context.select::<K>(&selection)? {
             let keys = other.keys();
             match other.metadata() {
-                metadata if metadata.namespace() != namespace => far.push((other, keys)),
+                metadata if metadata.namespace() != namespace => elsewhere.push((other, keys)),
                 metadata if metadata.name() != name => listed.push((other, keys)),
                 _ => {}
             }
         }
-        listed.append(&mut far);
+        listed.append(&mut elsewhere);
         Ok(Self { context, listed })
     }
 
-    /// One that has this key and not the other, confirmed by a get because a list lags.
+    /// Finds a cluster that has `key` and lacks `but_not`. A list may be stale, so a get confirms it.
     pub fn holding(&self, key: &Key, but_not: Option<&Key>) -> Known<Option<Rival>> {
         let holds = |keys: &[Key]| keys.contains(key) && but_not.is_none_or(|other| !keys.contains(other));
         let may_be_elsewhere = self.context.request.offline.is_some();
@@ -52,7 +53,7 @@ impl<'a, K: Resource> Rivals<'a, K> {
 
     fn live_keys(&self, other: &dyn Object) -> Known<Vec<Key>> {
         let live = self.context.get_in::<K>(other.metadata().namespace(), other.metadata().name());
-        // The API server's error may name the object.
+        // The API server's error is not passed on, because it may name a cluster in another namespace.
         let live = live.map_err(|why| {
             let reason = ["cannot confirm a clash with ", &self.describe(other)].concat();
             Unverified::new(why.cause.clone(), reason).if_not_granted(Weight::Warning)

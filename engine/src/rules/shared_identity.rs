@@ -58,13 +58,13 @@
 //! No controller refuses these. HyperShift compares hostnames only within one cluster, in
 //! [`validatePublishingStrategyMapping`](https://github.com/openshift/hypershift/blob/3ee96155/hypershift-operator/controllers/hostedcluster/hostedcluster_controller.go).
 
-use super::cluster_collision::holdings_and_rivals;
+use super::cluster_collision::claims_and_rivals;
 use super::rivals::Rivals;
 use super::{Check, Rule};
-use crate::model::{Action, Change, Finding, Key, Report};
+use crate::model::{Action, Change, Finding, Key, Report, Resource};
 use crate::platforms::capi::{Cluster, nutanix_addresses_changed};
 use crate::platforms::hypershift::HostedCluster;
-use crate::platforms::hypershift::claims::{HOSTNAME, Holding, INFRA_ID, KEY_STORE};
+use crate::platforms::hypershift::claims::{ClaimedValue, HOSTNAME, INFRA_ID, KEY_STORE};
 use crate::read::{Known, Weight};
 
 pub static RULE: Rule = Rule {
@@ -73,9 +73,11 @@ pub static RULE: Rule = Rule {
 };
 
 fn check_hosted_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
-    let (held, rivals) = holdings_and_rivals(change, report)?;
-    let key_store = held.iter().map(|holding| &holding.key).find(|key| key.facet == KEY_STORE);
-    for Holding { key, entry } in held.iter().filter(|held| [HOSTNAME, INFRA_ID].contains(&held.key.facet)) {
+    let (claims, rivals) = claims_and_rivals(change, report)?;
+    let key_store = claims.iter().map(|claim| &claim.key).find(|key| key.facet == KEY_STORE);
+    for ClaimedValue { key, entry } in
+        claims.iter().filter(|claim| [HOSTNAME, INFRA_ID].contains(&claim.key.facet))
+    {
         let Some(rival) = rivals.holding(key, key_store.filter(|_| key.facet == INFRA_ID))? else { continue };
         let problem = format!("{} has the {} {} too", rival.description, key.facet, key.value);
         let finding = match entry {
@@ -106,7 +108,8 @@ fn check_cluster(change: &Change<Cluster>, report: &mut Report) -> Known<()> {
     if let Some(rival) = rival.map_err(|why| why.at_most(Weight::Record))? {
         let problem =
             format!("{} has the endpoint {}, port {}, too", rival.description, endpoint.host, endpoint.port);
-        let finding = Finding::new(endpoint.path(), problem, "give this cluster an unused address");
+        let finding = Finding::new(endpoint.path(), problem, "give this cluster an unused address")
+            .cured_by(Cluster::KIND);
         report.finding(
             finding.warn_only_if(rival.may_be_elsewhere || endpoint.may_be_copied_by_controller(change.old)),
         );

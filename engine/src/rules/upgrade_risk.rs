@@ -19,6 +19,15 @@
 //! It moves to a minor above the one that its cluster runs, while `ClusterVersionUpgradeable` holds that
 //! cluster back.
 //!
+//! ### The release image of a HostedCluster or a NodePool
+//!
+//! - The tag names one version, and the digest after it is that of another. The digest decides what is pulled,
+//!   so raising only the tag upgrades nothing.
+//! - The image is in `quay.io/openshift-release-dev/ocp-release`, under a tag that this repository cannot have,
+//!   such as `4.18.30-mutli` or `4.18.30`. Mirrors may use any tag.
+//! - It goes from a `-multi` release to one for a single architecture. A pool passes if that is its own
+//!   `spec.arch`, and a cluster gets no second message where [`pool-architecture`](pool-architecture.md) has one.
+//!
 //! ### ROSAControlPlane
 //!
 //! - The target is not among the old `status.availableUpgrades`, and the channel stays.
@@ -94,11 +103,15 @@ mod rosa;
 use super::{Check, Rule};
 use crate::model::{Action, version_changed};
 use crate::platforms::capi::control_plane_version_changed;
+use crate::platforms::hypershift::control_plane_release_changed;
 
 pub static RULE: Rule = Rule {
     checks: &[
         &Check::of_change(version_changed, hypershift::check_cluster),
         &Check::of_change(version_changed, hypershift::check_pool),
+        &Check::of_change(version_changed, hypershift::images::check_cluster),
+        &Check::of_change(control_plane_release_changed, hypershift::images::check_control_plane),
+        &Check::of_change(version_changed, hypershift::images::check_pool),
         &Check::on_update(version_changed, rosa::check_upgrade),
         &Check::of_change(rosa::touches_channel, rosa::check_channel),
         &Check::on_update(version_changed, rosa::check_pool),

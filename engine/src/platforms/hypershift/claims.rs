@@ -14,7 +14,7 @@ pub const INFRA_ID: &str = "infraID";
 pub const HOSTNAME: &str = "hostname";
 
 /// Something that only one cluster should have, and the entry of `services` that asks for it, if any.
-pub struct Holding {
+pub struct ClaimedValue {
     pub key: Key,
     pub entry: Option<Published<()>>,
 }
@@ -26,7 +26,7 @@ pub fn control_plane_namespace(namespace: &str, name: &str) -> String {
 impl HostedClusterSpec {
     /// The names of the services that the control plane cannot do without.
     pub fn needed_services(&self) -> Known<&'static [&'static str]> {
-        let needs_oauth = !self.configuration.authentication.kind.is("OIDC")? || self.is_on("AWS")?;
+        let needs_oauth = !self.configuration.uses_oidc()? || self.is_on("AWS")?;
         Ok(if needs_oauth {
             &["APIServer", "Konnectivity", "Ignition", "OAuthServer"]
         } else {
@@ -34,7 +34,7 @@ impl HostedClusterSpec {
         })
     }
 
-    /// HyperShift takes the first entry with a name.
+    /// The first entry for this service, with its index. HyperShift ignores any later one.
     pub fn service(&self, name: &str) -> Known<Option<(usize, &Service)>> {
         self.services.find(|entry| entry.service.is(name))
     }
@@ -44,6 +44,7 @@ impl HostedClusterSpec {
         entries.filter_map(|(index, entry)| entry.hostname(index).transpose()).collect()
     }
 
+    /// The node ports that the needed services ask for.
     pub fn fixed_ports(&self, metadata: &Metadata) -> Known<Vec<Published<i64>>> {
         let mut ports = Vec::new();
         for &name in self.needed_services()? {
@@ -57,26 +58,31 @@ impl HostedClusterSpec {
         Ok(ports)
     }
 
-    /// Adds what the cluster holds, up to the first field that cannot be read.
-    pub fn holdings(&self, namespace: &str, metadata: &Metadata, held: &mut Vec<Holding>) -> Known<()> {
-        let mut hold =
-            |facet, value: String, entry| held.push(Holding { key: Key::new(facet, value), entry });
+    /// Adds what the cluster claims, up to the first field that cannot be read.
+    pub fn add_claims(
+        &self,
+        namespace: &str,
+        metadata: &Metadata,
+        claims: &mut Vec<ClaimedValue>,
+    ) -> Known<()> {
+        let mut claim =
+            |facet, value: String, entry| claims.push(ClaimedValue { key: Key::new(facet, value), entry });
         let entry = |index, field| Some(Published { index, field, value: () });
         if let Some(name) = metadata.name.text()? {
-            hold(NAMESPACE, control_plane_namespace(namespace, name), None);
+            claim(NAMESPACE, control_plane_namespace(namespace, name), None);
         }
         if let Some(id) = self.infra_id.text()? {
-            hold(INFRA_ID, id.to_owned(), None);
+            claim(INFRA_ID, id.to_owned(), None);
             if self.is_on("AWS")? && self.signing_key.name.text()?.is_none() {
-                hold(KEY_STORE, id.to_owned(), None);
+                claim(KEY_STORE, id.to_owned(), None);
             }
         }
         for Published { index, field, value } in self.hostnames()? {
-            hold(HOSTNAME, value.to_ascii_lowercase(), entry(index, field));
+            claim(HOSTNAME, value.to_ascii_lowercase(), entry(index, field));
         }
         if !self.is_on("IBMCloud")? {
             for Published { index, field, value } in self.fixed_ports(metadata)? {
-                hold(NODE_PORT, value.to_string(), entry(index, field));
+                claim(NODE_PORT, value.to_string(), entry(index, field));
             }
         }
         Ok(())

@@ -1,8 +1,20 @@
 //! The fields of a HostedCluster's spec that rules read, apart from its networks and services.
+//!
+//! Blocks that most clusters lack are boxed, so that a list of thousands of clusters stays cheap to read.
+
+mod configuration;
+mod encryption;
+mod platform;
+mod values;
+
+pub use configuration::*;
+pub use encryption::*;
+pub use platform::*;
+pub use values::*;
 
 use super::networks::{Networking, OperatorConfiguration};
 use super::services::Service;
-use crate::read::{Known, Opaque, Optional, ShortList, Text, TextMap, view};
+use crate::read::{Integer, Known, Optional, ShortList, Text, TextMap, view};
 
 view! {
     pub struct HostedClusterSpec {
@@ -10,61 +22,47 @@ view! {
         "controlPlaneRelease" => control_plane_release: Optional<ReleaseImage>,
         "channel" => channel: Text,
         "infraID" => infra_id: Text,
+        "issuerURL" => issuer_url: Text,
+        "pausedUntil" => paused_until: Text,
         "platform" => platform: Platform,
         "networking" => networking: Networking,
         "services" => services: ShortList<Service>,
         "configuration" => configuration: Configuration,
         "operatorConfiguration" => operator_configuration: OperatorConfiguration,
         "pullSecret" => pull_secret: Optional<Named>,
+        "additionalTrustBundle" => trust_bundle: Optional<Named>,
         "serviceAccountSigningKey" => signing_key: Named,
-        "secretEncryption" => secret_encryption: SecretEncryption,
+        "secretEncryption" => secret_encryption: Optional<Box<SecretEncryption>>,
+        "etcd" => etcd: Optional<Box<Etcd>>,
+        "autoscaling" => autoscaling: ClusterAutoscaling,
         "labels" => labels: TextMap,
+        "nodeSelector" => node_selector: TextMap,
+        "tolerations" => tolerations: ShortList<Toleration>,
+        "olmCatalogPlacement" => catalog_placement: Text,
     }
 
     pub struct ReleaseImage { "image" => image: Text }
 
-    pub struct Named { "name" => name: Text }
+    pub struct Etcd { "managed" => managed: ManagedEtcd, "unmanaged" => unmanaged: UnmanagedEtcd }
 
-    pub struct Typed { "type" => kind: Text }
+    pub struct ManagedEtcd { "storage" => storage: EtcdStorage }
 
-    pub struct Platform {
-        "type" => kind: Text,
-        "agent" => agent: Optional<Opaque>,
-        "aws" => aws: Optional<AwsPlatform>,
-        "azure" => azure: Optional<AzurePlatform>,
-        "gcp" => gcp: Optional<GcpPlatform>,
-        "kubevirt" => kubevirt: KubevirtPlatform,
-        "openstack" => openstack: Optional<Opaque>,
-        "powervs" => powervs: Optional<Opaque>,
-    }
+    pub struct EtcdStorage { "persistentVolume" => volume: Volume }
 
-    pub struct AwsPlatform { "cloudProviderConfig" => cloud_provider_config: Optional<Opaque> }
+    pub struct Volume { "size" => size: NumberOrText, "storageClassName" => storage_class: Text }
 
-    pub struct AzurePlatform { "topology" => topology: Text }
+    pub struct UnmanagedEtcd { "tls" => tls: EtcdTls }
 
-    pub struct GcpPlatform { "endpointAccess" => endpoint_access: Text }
+    pub struct EtcdTls { "clientSecret" => client_secret: Optional<Named> }
 
-    pub struct KubevirtPlatform { "credentials" => credentials: Optional<Opaque> }
+    pub struct ClusterAutoscaling { "maxNodeProvisionTime" => max_node_provision_time: Text }
 
-    pub struct Configuration {
-        "authentication" => authentication: Typed,
-        "network" => network: NetworkConfiguration,
-        "node" => node: NodeConfiguration,
-    }
-
-    pub struct NetworkConfiguration { "serviceNodePortRange" => node_port_range: Text }
-
-    pub struct NodeConfiguration { "minimumKubeletVersion" => minimum_kubelet_version: Text }
-
-    pub struct SecretEncryption { "type" => kind: Text, "aescbc" => aescbc: Aescbc, "kms" => kms: Optional<Kms> }
-
-    pub struct Aescbc { "activeKey" => active_key: Named }
-
-    pub struct Kms {
-        "provider" => provider: Text,
-        "aws" => aws: Optional<Opaque>,
-        "azure" => azure: Optional<Opaque>,
-        "ibmcloud" => ibmcloud: Optional<Opaque>,
+    pub struct Toleration {
+        "key" => key: Text,
+        "operator" => operator: Text,
+        "value" => value: Text,
+        "effect" => effect: Text,
+        "tolerationSeconds" => seconds: Integer,
     }
 }
 

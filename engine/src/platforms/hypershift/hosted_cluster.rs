@@ -39,7 +39,8 @@ resource! {
 }
 
 impl HostedCluster {
-    /// Whether HyperShift upgrades the cluster although it is held, given its force annotation.
+    /// Whether HyperShift upgrades the cluster although it reports that it cannot be upgraded.
+    /// `annotation` is the value of its force annotation.
     pub fn is_forced(&self, annotation: &Text) -> Known<bool> {
         let names_image =
             annotation.present().is_some_and(|image| self.spec.release.image.is(image) == Ok(true));
@@ -76,12 +77,12 @@ pub fn control_plane_release_changed(old: &HostedCluster, new: &HostedCluster) -
 
 impl Object for HostedCluster {
     fn keys(&self) -> Vec<Key> {
-        let mut held = Vec::new();
+        let mut claims = Vec::new();
         if !self.metadata.is_being_deleted() {
-            // What cannot be read in another cluster is no clash that we know of.
-            let _ = self.spec.holdings(self.metadata.namespace(), &self.metadata, &mut held);
+            // A field of another cluster that cannot be read is passed over, since it shows no clash.
+            let _ = self.spec.add_claims(self.metadata.namespace(), &self.metadata, &mut claims);
         }
-        held.into_iter().map(|holding| holding.key).collect()
+        claims.into_iter().map(|claim| claim.key).collect()
     }
 
     fn named_version(&self, settings: &Settings) -> Option<Version> {

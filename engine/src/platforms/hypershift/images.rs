@@ -1,4 +1,4 @@
-//! From a release image to its version.
+//! Finds the version of a release image.
 
 use std::collections::HashMap;
 
@@ -35,7 +35,7 @@ pub(super) fn image_version(context: &Context, reference: &str, with_status: Wit
     }))
 }
 
-/// What is known of an image with no cluster and no registry.
+/// The version of an image, as far as it is known without a cluster's status or a registry.
 pub(super) fn version_in_settings_or_tag(reference: &str, settings: &Settings) -> Option<Version> {
     let image = Image::parse(reference);
     settings.releases.images.version(&image).or_else(|| image.tag.and_then(Version::parse))

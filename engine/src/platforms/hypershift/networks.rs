@@ -1,7 +1,7 @@
 //! A HostedCluster's networks, and those of the management cluster.
 
 use crate::model::{Metadata, Network, Object, Report, resource};
-use crate::read::{Integer, Known, Opaque, ShortList, Status, Text, view};
+use crate::read::{Integer, Known, LongList, Opaque, ShortList, Status, Text, view};
 
 pub const OVN_PATH: &str = "spec.operatorConfiguration.clusterNetworkOperator.ovnKubernetesConfig";
 pub const ADVERTISE_PATH: &str = "spec.networking.apiServer.advertiseAddress";
@@ -17,7 +17,11 @@ view! {
 
     pub struct NetworkEntry { "cidr" => cidr: Text, "hostPrefix" => host_prefix: Integer }
 
-    pub struct ApiServer { "advertiseAddress" => advertise_address: Text }
+    pub struct ApiServer {
+        "advertiseAddress" => advertise_address: Text,
+        "port" => port: Integer,
+        "allowedCIDRBlocks" => allowed_blocks: LongList<Text>,
+    }
 
     pub struct OperatorConfiguration { "clusterNetworkOperator" => network_operator: NetworkOperator }
 
@@ -68,7 +72,7 @@ impl Networking {
         self.network_type.is("OVNKubernetes")
     }
 
-    /// The machine, cluster and service networks, each with its key.
+    /// The machine, cluster and service networks, each with the name of its field.
     pub fn lists(&self) -> [(&'static str, &ShortList<NetworkEntry>); 3] {
         [
             ("machineNetwork", &self.machine_network),
@@ -77,7 +81,8 @@ impl Networking {
         ]
     }
 
-    /// The same three. An entry that does not parse keeps its place, since the first has a meaning of its own.
+    /// Parses the machine, cluster and service networks. An entry that does not parse keeps its place as
+    /// `None`, because the first entry of a list sets the primary family.
     pub fn parse(&self, report: &mut Report) -> [Vec<Option<Network<'_>>>; 3] {
         self.lists().map(|(list, entries)| {
             let entries = report.part(entries.get()).unwrap_or_default().iter().enumerate();

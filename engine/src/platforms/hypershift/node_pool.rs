@@ -100,7 +100,7 @@ impl Change<'_, NodePool> {
         self.get(name)?.ok_or_else(|| self.missing_cluster("HostedCluster", name))
     }
 
-    /// For checks to which a missing cluster means a pass.
+    /// The pool's cluster, for checks that pass when there is none.
     pub fn cluster_if_any(&self) -> Known<Option<Arc<HostedCluster>>> {
         self.get(self.object.spec.cluster_name.text()?.unwrap_or_default())
     }

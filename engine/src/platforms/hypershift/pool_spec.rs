@@ -1,6 +1,6 @@
 //! The fields of a NodePool that rules read.
 
-use super::cluster_spec::ReleaseImage;
+use super::cluster_spec::{Named, NumberOrText, ReleaseImage};
 use crate::read::{Flag, Integer, Known, Opaque, Optional, ShortList, Text, TextMap, view};
 
 view! {
@@ -15,20 +15,35 @@ view! {
         "nodeDrainTimeout" => node_drain_timeout: Text,
         "nodeVolumeDetachTimeout" => node_volume_detach_timeout: Text,
         "nodeLabels" => node_labels: TextMap,
+        "config" => config: ShortList<Named>,
+        "tuningConfig" => tuning_config: ShortList<Named>,
+        "osImageStream" => os_image_stream: Named,
+        "pausedUntil" => paused_until: Text,
     }
 
     pub struct AutoScaling { "max" => max: Integer }
 
     pub struct PoolPlatform {
         "type" => kind: Text,
-        "aws" => aws: Optional<Opaque>,
-        "azure" => azure: Optional<Opaque>,
+        "aws" => aws: Optional<AwsPool>,
+        "azure" => azure: Optional<AzurePool>,
         "gcp" => gcp: Optional<Opaque>,
         "ibmcloud" => ibmcloud: IbmCloudPool,
-        "kubevirt" => kubevirt: Optional<KubevirtPool>,
+        "kubevirt" => kubevirt: Optional<Box<KubevirtPool>>,
         "openstack" => openstack: Optional<Opaque>,
         "powervs" => powervs: Optional<Opaque>,
     }
+
+    pub struct AwsPool { "placement" => placement: AwsPlacement }
+
+    pub struct AwsPlacement { "capacityReservation" => capacity_reservation: Optional<Opaque> }
+
+    pub struct AzurePool { "image" => image: AzureImage }
+
+    pub struct AzureImage { "type" => kind: Text, "azureMarketplace" => marketplace: MarketplaceImage }
+
+    /// The CRD takes the publisher only together with the offer, the SKU and the version.
+    pub struct MarketplaceImage { "publisher" => publisher: Text }
 
     pub struct IbmCloudPool { "providerType" => provider_type: Text }
 
@@ -36,13 +51,29 @@ view! {
         "rootVolume" => root_volume: Optional<RootVolume>,
         "attachDefaultNetwork" => attach_default_network: Flag,
         "additionalNetworks" => additional_networks: ShortList<Opaque>,
+        "compute" => compute: KubevirtCompute,
+        "nodeSelector" => node_selector: TextMap,
     }
 
-    pub struct RootVolume { "persistent" => persistent: Optional<Opaque> }
+    pub struct RootVolume { "persistent" => persistent: Optional<PersistentRoot> }
 
-    pub struct Management { "upgradeType" => upgrade_type: Text, "replace" => replace: Optional<Replace> }
+    pub struct PersistentRoot { "size" => size: NumberOrText }
 
-    pub struct Replace { "strategy" => strategy: Text, "rollingUpdate" => rolling_update: Optional<Opaque> }
+    pub struct KubevirtCompute { "memory" => memory: NumberOrText }
+
+    pub struct Management {
+        "upgradeType" => upgrade_type: Text,
+        "replace" => replace: Optional<Replace>,
+        "inPlace" => in_place: UpgradePace,
+    }
+
+    pub struct Replace { "strategy" => strategy: Text, "rollingUpdate" => rolling_update: Optional<UpgradePace> }
+
+    /// How many nodes an upgrade may add, and take down, at a time.
+    pub struct UpgradePace {
+        "maxSurge" => max_surge: NumberOrText,
+        "maxUnavailable" => max_unavailable: NumberOrText,
+    }
 
     pub struct NodePoolStatus { "version" => version: Text, "nodesInfo" => nodes_info: NodesInfo }
 

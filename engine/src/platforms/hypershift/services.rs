@@ -23,7 +23,7 @@ view! {
 /// A hostname or a port that an entry of `services` asks for.
 pub struct Published<T> {
     pub index: usize,
-    /// Below `servicePublishingStrategy`.
+    /// The path of the field, from `servicePublishingStrategy` down.
     pub field: &'static str,
     pub value: T,
 }
@@ -38,8 +38,8 @@ pub fn strategy_path(index: usize, field: &str) -> String {
     format!("spec.services[{index}].servicePublishingStrategy.{field}")
 }
 
-/// HyperShift reads only the block that the type names.
 impl Service {
+    /// HyperShift reads only the block that the type names.
     pub(super) fn hostname(&self, index: usize) -> Known<Option<Published<&str>>> {
         let (field, block) = match self.strategy.kind.text()? {
             Some("Route") => ("route.hostname", &self.strategy.route),
@@ -49,6 +49,15 @@ impl Service {
         Ok(block.hostname.text()?.map(|value| Published { index, field, value }))
     }
 
+    /// The name or the address at which clients reach the service, if the entry gives one.
+    pub fn address(&self) -> Known<Option<&str>> {
+        match self.hostname(0)? {
+            Some(hostname) => Ok(Some(hostname.value)),
+            None => self.strategy.node_port.address.text(),
+        }
+    }
+
+    /// The node port that the entry asks for. Without one, Kubernetes picks a free port.
     pub fn fixed_port(&self, index: usize) -> Known<Option<Published<i64>>> {
         let port =
             if self.strategy.kind.is("NodePort")? { self.strategy.node_port.port.non_zero()? } else { None };

@@ -46,15 +46,15 @@ pub fn check(change: &Change<Cluster>, report: &mut Report) -> Known<()> {
     Ok(())
 }
 
-/// `word` gives the path and the text of the addresses.
+/// The finding for addresses that lie in one of the blocks. `describe` gives their path and their text.
 fn inside(
     blocks: &[Network],
     what: &str,
     addresses: Range,
-    word: &dyn Fn() -> (String, String),
+    describe: &dyn Fn() -> (String, String),
 ) -> Option<Finding> {
     let block = blocks.iter().find(|block| block.range.overlaps(&addresses))?;
-    let (path, text) = word();
+    let (path, text) = describe();
     let problem = format!("{what} {text} lies in {}", block.describe());
     Some(Finding::new(path, problem, "choose a free range or address before the cluster is built").keyed((
         what,

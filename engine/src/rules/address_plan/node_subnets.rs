@@ -1,6 +1,6 @@
-use crate::model::{Change, Finding, Key, Report};
+use crate::model::{Change, Finding, Key, Report, Resource};
 use crate::platforms::hypershift::{Networking, NodePool};
-use crate::read::{Known, Weight};
+use crate::read::Known;
 
 pub fn check(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
     let Some(cluster) = change.cluster_if_any()? else { return Ok(()) };
@@ -9,9 +9,7 @@ pub fn check(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
     }
     let Some(subnets) = subnets(&cluster.spec.networking, report)? else { return Ok(()) };
     let NodePool { metadata, spec, .. } = change.object;
-    let pools = change
-        .list::<NodePool>(Key::cluster(cluster.metadata.name()))
-        .map_err(|why| why.if_not_granted(Weight::Warning));
+    let pools = change.list::<NodePool>(Key::cluster(cluster.metadata.name()));
     let mut wanted = spec.most_nodes()?;
     // The audit finds the pool itself in the list.
     for pool in report.part(pools).iter().flatten().filter(|pool| pool.metadata.name() != metadata.name()) {
@@ -24,12 +22,13 @@ pub fn check(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
                 "the cluster's pools want {wanted} nodes, and its clusterNetwork has subnets for {subnets}"
             ),
             "ask for fewer nodes",
-        ));
+        ).cured_by(NodePool::KIND));
     }
     Ok(())
 }
 
-/// Each node takes one subnet of each family. Nothing, if a network has none to give.
+/// How many nodes the cluster networks have subnets for, where each node takes one of each family.
+/// A network that does not parse or has no room gives no answer, since `network-settings` reports it.
 fn subnets(networking: &Networking, report: &mut Report) -> Known<Option<i64>> {
     let [_, networks, _] = networking.parse(report);
     let (mut ipv4, mut ipv6) = (None, None);

@@ -1,9 +1,10 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use crate::model::{Change, Minor, Network, Report, parse_address};
+use crate::model::{Change, Network, Report, parse_address};
 use crate::platforms::hypershift::{ADVERTISE_PATH, HostedCluster, HostedClusterSpec, strategy_path};
 use crate::read::{Known, Text};
-use crate::rules::overlaps::{CHOOSE_OTHERS, Outsider, keep_clear_of, report_overlaps};
+use crate::rules::overlaps::ovn::{Clash, Guest, Host, OVN_RANGES};
+use crate::rules::overlaps::{CHOOSE_OTHERS, LoneAddress, overlap_with, report_overlaps};
 
 const DEFAULT_ADVERTISE_V4: IpAddr = IpAddr::V4(Ipv4Addr::new(172, 20, 0, 1));
 const DEFAULT_ADVERTISE_V6: IpAddr = IpAddr::V6(Ipv6Addr::new(0xfd00, 0, 0, 0, 0, 0, 0, 1));
@@ -31,15 +32,15 @@ pub fn check(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
     }
     report_overlaps(&networks, CHOOSE_OTHERS, report);
     if has_ovn && spec.is_on("KubeVirt")? {
-        let taken = report.part(kubevirt_defaults(change, &networks)).unwrap_or_default();
-        networks.iter().for_each(|network| keep_clear_of(network, &taken, "choose another network", report));
+        let checked = check_kubevirt_defaults(change, &networks, report);
+        report.part(checked);
     }
 
     if let Some((name, address)) = report.part(advertise_address(spec)).flatten() {
         let path = ADVERTISE_PATH;
         let remedy = "set advertiseAddress to an address outside the cluster's networks";
         for first in [&machine, &cluster, &service].into_iter().filter_map(|list| list.first()?.as_ref()) {
-            Outsider { path, name, address, remedy }.keep_out_of(first, report);
+            LoneAddress { path, name, address, remedy }.keep_out_of(first, report);
         }
     }
     if let Some((index, field)) = report.part(node_port(spec)).flatten()
@@ -48,31 +49,44 @@ pub fn check(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
         let path = &strategy_path(index, "nodePort.address");
         let remedy = "use a node's address, or choose a service network that does not hold it";
         for network in service.iter().flatten() {
-            Outsider { path, name: "the node port address", address, remedy }.keep_out_of(network, report);
+            LoneAddress { path, name: "the node port address", address, remedy }.keep_out_of(network, report);
         }
     }
     Ok(())
 }
 
-/// Those that any of these networks overlaps, so that the release is needed only then.
-fn kubevirt_defaults(change: &Change<HostedCluster>, networks: &[Network]) -> Known<Vec<Network<'static>>> {
-    let ovn = &change.object.spec.operator_configuration.network_operator.ovn;
-    let is_unset = |field: &Text| field.text() == Ok(None);
-    let defaults = [
-        (is_unset(&ovn.ipv4.join) && is_unset(&ovn.v4_internal_subnet), "100.66.0.0/16", Minor::v4(20)),
-        (is_unset(&ovn.ipv6.join), "fd99::/64", Minor::v4(23)),
-    ];
-    let mut taken = Vec::new();
-    for (applies, text, first_release) in defaults {
-        if let Some(default) = Network::reserved(text, "OVN's join subnet on KubeVirt").filter(|_| applies)
-            && networks.iter().any(|network| network.range.overlaps(&default.range))
-            // The stored release, because a running guest keeps its ranges through an upgrade.
-            && change.spec_version(change.stored())?.minor >= first_release
-        {
-            taken.push(default);
+/// On KubeVirt, the operator also compares the networks with the join subnets that it gives the guest.
+fn check_kubevirt_defaults(
+    change: &Change<HostedCluster>,
+    networks: &[Network],
+    report: &mut Report,
+) -> Known<()> {
+    let guest = Guest {
+        host: Host::KubeVirt,
+        overrides: &change.object.spec.operator_configuration.network_operator.ovn,
+        // The stored release counts, because a running guest keeps its ranges through an upgrade.
+        release: &|| Ok(change.spec_version(change.stored())?.minor),
+    };
+    for range in OVN_RANGES.iter().filter(|range| range.is_compared_by_operator()) {
+        let Some(mut own) = range.network() else { continue };
+        if !networks.iter().any(|network| network.range.overlaps(&own.range)) {
+            continue;
+        }
+        let (remedy, warns_only) = match (range.clash)(&guest)? {
+            Clash::Refused => ("choose another network", false),
+            Clash::RefusedByNewOperators => (
+                "choose another network, since operators from v0.1.77 count this range despite v4InternalSubnet",
+                true,
+            ),
+            Clash::Harmless | Clash::Unreachable => continue,
+        };
+        own.path.push_str(" on KubeVirt");
+        for network in networks {
+            let overlap = overlap_with(network, std::slice::from_ref(&own), remedy);
+            report.findings.extend(overlap.map(|finding| finding.warn_only_if(warns_only)));
         }
     }
-    Ok(taken)
+    Ok(())
 }
 
 fn advertise_address(spec: &HostedClusterSpec) -> Known<Option<(&'static str, IpAddr)>> {

@@ -1,6 +1,7 @@
 use crate::model::{Change, Network, Report};
 use crate::platforms::rosa::RosaControlPlane;
 use crate::read::Known;
+use crate::rules::overlaps::ovn::ovn_ranges_in;
 use crate::rules::overlaps::{CHOOSE_OTHERS, keep_clear_of, report_overlaps};
 
 pub fn check(change: &Change<RosaControlPlane>, report: &mut Report) -> Known<()> {
@@ -17,12 +18,7 @@ pub fn check(change: &Change<RosaControlPlane>, report: &mut Report) -> Known<()
         keep_clear_of(network, api_server.as_slice(), "choose another network", report);
     }
     for network in [pods, services].iter().flatten() {
-        keep_clear_of(
-            network,
-            &spec.network.ovn_ranges_in(network, &spec.version)?,
-            "choose another network",
-            report,
-        );
+        keep_clear_of(network, &ovn_ranges_in(network, spec)?, "choose another network", report);
     }
     Ok(())
 }

@@ -1,6 +1,10 @@
-use crate::model::{Change, Finding, Network, Report, parse_address};
-use crate::platforms::hypershift::{ADVERTISE_PATH, HostedCluster, NetworkEntry, Networking, cidr_path};
+use crate::model::{Change, FaultKey, Finding, Item, Network, Report, Wording, parse_address};
+use crate::platforms::hypershift::{
+    ADVERTISE_PATH, HostedCluster, HostedClusterSpec, NetworkEntry, Networking, cidr_path,
+};
 use crate::read::Known;
+
+const WRITE_A_CIDR: &str = "write an address and a prefix length, as in 10.0.0.0/16, with no leading zeros";
 
 pub fn touches(old: &HostedCluster, new: &HostedCluster) -> bool {
     old.spec.networking != new.spec.networking || old.spec.platform.kind != new.spec.platform.kind
@@ -12,15 +16,16 @@ pub fn check(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
     for ((list, entries), networks) in spec.networking.lists().into_iter().zip(&mut lists) {
         for (index, (entry, network)) in entries.readable().iter().zip(networks).enumerate() {
             if let Some(text) = entry.cidr.present().filter(|_| network.is_none()) {
-                let remedy = "write an address and a prefix length, as in 10.0.0.0/16, with no leading zeros";
                 report.finding(
-                    Finding::new(cidr_path(list, index), format!("\"{text}\" is not a CIDR"), remedy)
+                    Finding::new(cidr_path(list, index), format!("\"{text}\" is not a CIDR"), WRITE_A_CIDR)
                         .keyed((list, text)),
                 );
             }
             network.take_if(|network| !network.has_clear_family());
         }
     }
+    let api_server = check_api_server(spec, report);
+    report.part(api_server);
     if spec.is_on("IBMCloud")? {
         return Ok(());
     }
@@ -34,6 +39,28 @@ pub fn check(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
         {
             network.as_ref().map_or(Ok(()), |network| check_host_prefix(index, entry, network, report))?;
         }
+    }
+    Ok(())
+}
+
+fn check_api_server(spec: &HostedClusterSpec, report: &mut Report) -> Known<()> {
+    let api_server = &spec.networking.api_server;
+    if let Some(port) = api_server.port.get()?.filter(|port| !(1..=65535).contains(*port)) {
+        let (path, remedy) =
+            ("spec.networking.apiServer.port", "use 1 to 65535, or leave it out to get 6443");
+        report.finding(Finding::new(path, format!("{port} is not a port"), remedy).keyed((path, port)));
+    }
+    let mut invalid = Vec::new();
+    for block in api_server.allowed_blocks.get()? {
+        if let Some(text) = block.text()?.filter(|text| Network::parse(text, String::new).is_none()) {
+            invalid.push(Item { text: text.into(), key: Some(FaultKey::of(text)) });
+        }
+    }
+    if !invalid.is_empty() {
+        let finding =
+            Finding::new("spec.networking.apiServer.allowedCIDRBlocks", "these are not CIDRs", WRITE_A_CIDR);
+        // They go into a load balancer's Service, which not every cluster has.
+        report.finding(finding.of_items(Wording::List, invalid).warn_only());
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 use crate::model::{Change, Finding, Network, Report};
 use crate::platforms::rosa::{RosaControlPlane, RosaControlPlaneSpec, RosaNetwork};
-use crate::read::{Known, Weight};
+use crate::read::Known;
 
 /// 2^5 nodes, the fewest that ROSA takes.
 const NODE_BITS: i64 = 5;
@@ -29,7 +29,7 @@ pub fn check(change: &Change<RosaControlPlane>, report: &mut Report) -> Known<()
         None => check_subnets(spec, report),
         Some(reference) => {
             let Some(name) = reference.name.text()? else { return Ok(()) };
-            let found = change.get::<RosaNetwork>(name).map_err(|why| why.if_not_granted(Weight::Warning))?;
+            let found = change.get::<RosaNetwork>(name)?;
             found.map_or(Ok(()), |vpc| check_vpc(spec, machine.as_ref(), &vpc, report))
         }
     }

@@ -1,3 +1,5 @@
+pub mod images;
+
 use super::offers::Upgrade;
 use crate::model::{Change, Finding, Minor, Report, Risk, Version};
 use crate::platforms::hypershift::{
