@@ -49,8 +49,11 @@ demo: policy.wasm
 	@$(TESTBED) demo $(if $(REQUEST),--request "$$REQUEST") $(if $(SETTINGS),--settings "$$SETTINGS") \
 		$(if $(OBJECTS),--objects "$$OBJECTS")
 
+# Writes every file that comes from the engine: the rules' pages, the chart's data, metadata.yml and the manifests.
 generate:
 	$(TESTBED) generate
+	$(call if_present,"$$HELM",$(MAKE) --no-print-directory deploy-files)
+	$(call if_present,"$$KWCTL",$(MAKE) --no-print-directory artifacthub-pkg.yml)
 
 fmt:
 	cargo fmt --all
@@ -78,8 +81,9 @@ fixtures: policy.wasm
 e2e-tests: annotated-policy.wasm fixtures
 	bats e2e.bats
 
+# ONLY=flux runs just the scenarios that have that text in their title.
 cluster-test:
-	$(RUN) cluster-test -- $(if $(CRDS),--crds "$$CRDS")
+	$(RUN) cluster-test -- $(if $(CRDS),--crds "$$CRDS") $(if $(ONLY),--only "$$ONLY")
 
 # PARTS picks some of: fuel checker planner latency.
 bench:
@@ -98,13 +102,13 @@ manifests: oci-ref
 
 .PHONY: deploy-files chart push-chart
 CHART := charts/cluster-lifecycle-policy
-PLATFORMS := hypershift rosa aws nutanix cluster-api eks
+PLATFORMS = $(shell sed -n 's/^\([a-z0-9-]*\):$$/\1/p' $(CHART)/data/platforms.yaml)
 
 deploy-files:
 	@for platform in $(PLATFORMS); do \
 		objects=$$("$$HELM" template $(CHART) --set "platforms={$$platform},splitClusterRules=true") || exit; \
 		{ echo '# `make deploy-files` writes this file from $(CHART).'; \
-		echo "# It assumes Kubewarden's default namespace and service accounts. See docs/install.md."; \
+		echo "# It assumes that Kubewarden is in the namespace kubewarden, with its default accounts. See docs/install.md."; \
 		printf '%s\n' "$$objects" | sed '/^# Source: /d; /^$$/d'; } >"$${DEPLOY:-deploy}/$$platform.yaml" || exit; \
 	done
 

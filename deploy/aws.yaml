@@ -1,5 +1,5 @@
 # `make deploy-files` writes this file from charts/cluster-lifecycle-policy.
-# It assumes Kubewarden's default namespace and service accounts. See docs/install.md.
+# It assumes that Kubewarden is in the namespace kubewarden, with its default accounts. See docs/install.md.
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -49,8 +49,8 @@ spec:
   mutating: false
   backgroundAudit: true
   failurePolicy: Ignore
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
@@ -65,7 +65,7 @@ spec:
   matchPolicy: Equivalent
   matchConditions:
     - name: not-being-deleted
-      expression: "!has(object.metadata.deletionTimestamp)"
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
     - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
@@ -95,8 +95,8 @@ spec:
   mutating: false
   backgroundAudit: true
   failurePolicy: Ignore
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
@@ -107,7 +107,7 @@ spec:
   matchPolicy: Equivalent
   matchConditions:
     - name: not-being-deleted
-      expression: "!has(object.metadata.deletionTimestamp)"
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
     - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||

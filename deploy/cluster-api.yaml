@@ -1,5 +1,5 @@
 # `make deploy-files` writes this file from charts/cluster-lifecycle-policy.
-# It assumes Kubewarden's default namespace and service accounts. See docs/install.md.
+# It assumes that Kubewarden is in the namespace kubewarden, with its default accounts. See docs/install.md.
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -91,22 +91,24 @@ spec:
   policyServer: default
   mode: protect
   mutating: false
-  backgroundAudit: true
+  backgroundAudit: false
   failurePolicy: Ignore
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
     - apiGroups: [cluster.x-k8s.io]
       apiVersions: [v1beta1]
       resources: [clusters]
-      operations: [CREATE, UPDATE]
+      # Even without backgroundAudit, the audit reports an error for a rule that names CREATE in a
+      # version that is not served. The match conditions let only creates and updates through.
+      operations: ["*"]
   # The other version has a policy of its own.
   matchPolicy: Exact
   matchConditions:
     - name: not-being-deleted
-      expression: "!has(object.metadata.deletionTimestamp)"
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
     - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
@@ -120,7 +122,7 @@ spec:
     - {apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster}
     - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment}
     - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachinePool}
-  # Both nutanix and cluster-api judge Clusters. Keep these rules, so that each finding comes once.
+  # Two policies can judge a Cluster. Keep these entries under rules, so that each finding comes once.
   settings:
     lookups:
       serviceAccount: system:serviceaccount:kubewarden:policy-server
@@ -143,8 +145,8 @@ spec:
   mutating: false
   backgroundAudit: true
   failurePolicy: Ignore
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
@@ -156,7 +158,7 @@ spec:
   matchPolicy: Exact
   matchConditions:
     - name: not-being-deleted
-      expression: "!has(object.metadata.deletionTimestamp)"
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
     - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
@@ -170,7 +172,7 @@ spec:
     - {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
     - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment}
     - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool}
-  # Both nutanix and cluster-api judge Clusters. Keep these rules, so that each finding comes once.
+  # Two policies can judge a Cluster. Keep these entries under rules, so that each finding comes once.
   settings:
     lookups:
       serviceAccount: system:serviceaccount:kubewarden:policy-server
@@ -191,22 +193,24 @@ spec:
   policyServer: default
   mode: protect
   mutating: false
-  backgroundAudit: true
+  backgroundAudit: false
   failurePolicy: Ignore
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
     - apiGroups: [controlplane.cluster.x-k8s.io]
       apiVersions: [v1beta1]
       resources: [kubeadmcontrolplanes]
-      operations: [CREATE, UPDATE]
+      # Even without backgroundAudit, the audit reports an error for a rule that names CREATE in a
+      # version that is not served. The match conditions let only creates and updates through.
+      operations: ["*"]
   # The other version has a policy of its own.
   matchPolicy: Exact
   matchConditions:
     - name: not-being-deleted
-      expression: "!has(object.metadata.deletionTimestamp)"
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
     - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
@@ -239,8 +243,8 @@ spec:
   mutating: false
   backgroundAudit: true
   failurePolicy: Ignore
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
@@ -252,7 +256,7 @@ spec:
   matchPolicy: Exact
   matchConditions:
     - name: not-being-deleted
-      expression: "!has(object.metadata.deletionTimestamp)"
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
     - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
@@ -283,22 +287,24 @@ spec:
   policyServer: default
   mode: protect
   mutating: false
-  backgroundAudit: true
+  backgroundAudit: false
   failurePolicy: Ignore
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
     - apiGroups: [cluster.x-k8s.io]
       apiVersions: [v1beta1]
       resources: [machinedeployments]
-      operations: [CREATE, UPDATE]
+      # Even without backgroundAudit, the audit reports an error for a rule that names CREATE in a
+      # version that is not served. The match conditions let only creates and updates through.
+      operations: ["*"]
   # The other version has a policy of its own.
   matchPolicy: Exact
   matchConditions:
     - name: not-being-deleted
-      expression: "!has(object.metadata.deletionTimestamp)"
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
     - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
@@ -333,8 +339,8 @@ spec:
   mutating: false
   backgroundAudit: true
   failurePolicy: Ignore
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
@@ -346,7 +352,7 @@ spec:
   matchPolicy: Exact
   matchConditions:
     - name: not-being-deleted
-      expression: "!has(object.metadata.deletionTimestamp)"
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
     - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
@@ -379,22 +385,24 @@ spec:
   policyServer: default
   mode: protect
   mutating: false
-  backgroundAudit: true
+  backgroundAudit: false
   failurePolicy: Ignore
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
     - apiGroups: [cluster.x-k8s.io]
       apiVersions: [v1beta1]
       resources: [machinepools]
-      operations: [CREATE, UPDATE]
+      # Even without backgroundAudit, the audit reports an error for a rule that names CREATE in a
+      # version that is not served. The match conditions let only creates and updates through.
+      operations: ["*"]
   # The other version has a policy of its own.
   matchPolicy: Exact
   matchConditions:
     - name: not-being-deleted
-      expression: "!has(object.metadata.deletionTimestamp)"
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
     - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
@@ -428,8 +436,8 @@ spec:
   mutating: false
   backgroundAudit: true
   failurePolicy: Ignore
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
@@ -441,7 +449,7 @@ spec:
   matchPolicy: Exact
   matchConditions:
     - name: not-being-deleted
-      expression: "!has(object.metadata.deletionTimestamp)"
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
     - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||

@@ -1,5 +1,5 @@
 # `make deploy-files` writes this file from charts/cluster-lifecycle-policy.
-# It assumes Kubewarden's default namespace and service accounts. See docs/install.md.
+# It assumes that Kubewarden is in the namespace kubewarden, with its default accounts. See docs/install.md.
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -46,8 +46,8 @@ spec:
   mutating: false
   backgroundAudit: true
   failurePolicy: Ignore
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
@@ -58,7 +58,7 @@ spec:
   matchPolicy: Equivalent
   matchConditions:
     - name: not-being-deleted
-      expression: "!has(object.metadata.deletionTimestamp)"
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
     - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
@@ -86,22 +86,24 @@ spec:
   policyServer: default
   mode: protect
   mutating: false
-  backgroundAudit: true
+  backgroundAudit: false
   failurePolicy: Ignore
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
     - apiGroups: [cluster.x-k8s.io]
       apiVersions: [v1beta1]
       resources: [clusters]
-      operations: [CREATE, UPDATE]
+      # Even without backgroundAudit, the audit reports an error for a rule that names CREATE in a
+      # version that is not served. The match conditions let only creates and updates through.
+      operations: ["*"]
   # The other version has a policy of its own.
   matchPolicy: Exact
   matchConditions:
     - name: not-being-deleted
-      expression: "!has(object.metadata.deletionTimestamp)"
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
     - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
@@ -113,10 +115,10 @@ spec:
         (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
     - name: on-nutanix
       expression: >-
-        has(object.spec) && has(object.spec.topology) && has(object.spec.topology.variables) &&
+        object != null && has(object.spec) && has(object.spec.topology) && has(object.spec.topology.variables) &&
         object.spec.topology.variables.exists(v, has(v.name) && (v.name == 'prismCentralEndpoint' ||
         v.name == 'clusterConfig' && has(v.value) && type(v.value) == map && 'nutanix' in v.value))
-  # Both nutanix and cluster-api judge Clusters. Keep these rules, so that each finding comes once.
+  # Two policies can judge a Cluster. Keep these entries under rules, so that each finding comes once.
   settings:
     lookups:
       serviceAccount: system:serviceaccount:kubewarden:policy-server
@@ -140,8 +142,8 @@ spec:
   mutating: false
   backgroundAudit: true
   failurePolicy: Ignore
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
@@ -153,7 +155,7 @@ spec:
   matchPolicy: Exact
   matchConditions:
     - name: not-being-deleted
-      expression: "!has(object.metadata.deletionTimestamp)"
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
     - name: spec-or-waivers-changed
       expression: >-
         request.operation != 'UPDATE' ||
@@ -165,10 +167,10 @@ spec:
         (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
     - name: on-nutanix
       expression: >-
-        has(object.spec) && has(object.spec.topology) && has(object.spec.topology.variables) &&
+        object != null && has(object.spec) && has(object.spec.topology) && has(object.spec.topology.variables) &&
         object.spec.topology.variables.exists(v, has(v.name) && (v.name == 'prismCentralEndpoint' ||
         v.name == 'clusterConfig' && has(v.value) && type(v.value) == map && 'nutanix' in v.value))
-  # Both nutanix and cluster-api judge Clusters. Keep these rules, so that each finding comes once.
+  # Two policies can judge a Cluster. Keep these entries under rules, so that each finding comes once.
   settings:
     lookups:
       serviceAccount: system:serviceaccount:kubewarden:policy-server

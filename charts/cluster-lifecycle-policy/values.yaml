@@ -20,17 +20,28 @@ policyServer: default
 # The policy's settings, such as {rules: {all: warn}}.
 settings: {}
 
-# The accounts that the roles are bound to. The policy server's is also the default of
-# settings.lookups.serviceAccount.
+# Kubewarden's service accounts, to which the roles are bound. The policy server's account is also
+# the default of settings.lookups.serviceAccount.
 kubewarden:
-  namespace: kubewarden
+  # Empty means kubewarden, unless this release is in cattle-kubewarden-system, where Rancher
+  # installs Kubewarden.
+  namespace: ""
   policyServerAccount: policy-server
   auditScannerAccount: audit-scanner
 
-# Each version gets policies of its own, so the default suits every Cluster API release. With one
-# version, writes in the other are converted and still judged, and the audit does half the work.
+# Each version gets policies of its own, so the default suits every Cluster API release. The audit
+# reads only the newest of them that the cluster serves. If you list one version, writes in the
+# other are converted and still judged.
 clusterApiVersions: [v1beta1, v1beta2]
 
-# For nutanix and cluster-api in separate releases or files, where both judge Clusters: nutanix
-# then runs only nutanix-address-clash on them, and cluster-api only the other rules.
+# Set this in both releases if nutanix and cluster-api are in separate ones. Both judge Clusters, so
+# nutanix then runs only nutanix-address-clash on them, and cluster-api only the other rules.
 splitClusterRules: false
+
+# The start of every object's name. Empty means the release's name, with cluster-lifecycle- before it
+# unless it starts so already.
+fullnameOverride: ""
+
+# Labels and annotations to add to every object.
+commonLabels: {}
+commonAnnotations: {}

@@ -20,7 +20,7 @@ enum Task {
         #[arg(long, requires = "request")]
         objects: Option<PathBuf>,
     },
-    /// Write the rules' reference pages
+    /// Write the rules' reference pages, the chart's data and metadata.yml from the engine
     Generate,
     /// Write the fixtures of e2e.bats
     Fixtures { folder: PathBuf },

@@ -1,4 +1,4 @@
-{{/* What the schema cannot say. Either mistake would keep the policy server from starting. */}}
+{{/* Refuses two mistakes that the schema cannot express. Either would keep the policy server from starting. */}}
 {{- define "cluster-lifecycle.checks" -}}
 {{- $releases := (.Values.settings).releases | default dict -}}
 {{- if and $releases.minimum $releases.maximum -}}
@@ -16,7 +16,7 @@
 {{- end -}}
 {{- end -}}
 
-{{/* The y of a minor's 4.y name. OpenShift 5.0 is the same release as 4.23. */}}
+{{/* Gives a minor as a number that can be compared: 18 for 4.18, and 23 for 5.0, which is the same release as 4.23. */}}
 {{- define "cluster-lifecycle.minor" -}}
 {{- $parts := trimPrefix "v" . | splitList "." -}}
 {{- add (last $parts | atoi) (eq (first $parts) "5" | ternary 23 0) -}}

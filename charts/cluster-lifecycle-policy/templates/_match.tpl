@@ -1,7 +1,7 @@
-{{/* Keeps status updates, relabelling and deletion away from the policy server. */}}
-{{- define "cluster-lifecycle.matchConditions" -}}
+{{/* Keeps deletions, status updates and relabelling away from the policy server. A DELETE has no object. */}}
+{{- define "cluster-lifecycle.conditions.write" -}}
 - name: not-being-deleted
-  expression: "!has(object.metadata.deletionTimestamp)"
+  expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
 - name: spec-or-waivers-changed
   expression: >-
     request.operation != 'UPDATE' ||
@@ -13,11 +13,11 @@
     (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
 {{- end -}}
 
-{{/* The variables of the Nutanix runtime extensions, or of the provider's own ClusterClass. */}}
-{{- define "cluster-lifecycle.onNutanix" -}}
+{{/* Matches a Cluster that has the variables of the Nutanix runtime extensions, or of the provider's own ClusterClass. */}}
+{{- define "cluster-lifecycle.conditions.onNutanix" -}}
 - name: on-nutanix
   expression: >-
-    has(object.spec) && has(object.spec.topology) && has(object.spec.topology.variables) &&
+    object != null && has(object.spec) && has(object.spec.topology) && has(object.spec.topology.variables) &&
     object.spec.topology.variables.exists(v, has(v.name) && (v.name == 'prismCentralEndpoint' ||
     v.name == 'clusterConfig' && has(v.value) && type(v.value) == map && 'nutanix' in v.value))
 {{- end -}}

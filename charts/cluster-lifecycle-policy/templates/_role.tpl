@@ -1,25 +1,19 @@
-{{/* A ClusterRole's binding, then the role up to its rules. Takes {name, account, namespace}. */}}
+{{/* A ClusterRole's binding, and then the role up to its rules. Takes {chart, name, account}. */}}
 {{- define "cluster-lifecycle.boundRole" -}}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
-metadata:
-  name: cluster-lifecycle-{{ .name }}
-  labels:
-    app.kubernetes.io/name: cluster-lifecycle-policy
+{{ include "cluster-lifecycle.metadata" . }}
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
-  name: cluster-lifecycle-{{ .name }}
+  name: {{ include "cluster-lifecycle.fullname" .chart }}-{{ .name }}
 subjects:
   - kind: ServiceAccount
     name: {{ toYaml .account }}
-    namespace: {{ toYaml .namespace }}
+    namespace: {{ include "cluster-lifecycle.kubewardenNamespace" .chart | toYaml }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
-metadata:
-  name: cluster-lifecycle-{{ .name }}
-  labels:
-    app.kubernetes.io/name: cluster-lifecycle-policy
+{{ include "cluster-lifecycle.metadata" . }}
 {{- end -}}

@@ -1,20 +1,20 @@
-{{/* One policy's settings, as YAML. Takes {Values, name}. */}}
+{{/* One policy's settings, as YAML. Takes {chart, policy}. */}}
 {{- define "cluster-lifecycle.settings" -}}
-{{- $settings := deepCopy (.Values.settings | default dict) -}}
+{{- $values := .chart.Values -}}
+{{- $settings := deepCopy ($values.settings | default dict) -}}
 
 {{- if not ($settings.lookups).serviceAccount -}}
-  {{- with .Values.kubewarden -}}
-    {{- $account := printf "system:serviceaccount:%s:%s" .namespace .policyServerAccount -}}
-    {{- $_ := set $settings "lookups" (set ($settings.lookups | default dict) "serviceAccount" $account) -}}
-  {{- end -}}
+  {{- $namespace := include "cluster-lifecycle.kubewardenNamespace" .chart -}}
+  {{- $account := printf "system:serviceaccount:%s:%s" $namespace $values.kubewarden.policyServerAccount -}}
+  {{- $_ := set $settings "lookups" (set ($settings.lookups | default dict) "serviceAccount" $account) -}}
 {{- end -}}
 
-{{- if .Values.splitClusterRules -}}
+{{- with .policy.runs -}}
   {{- $rules := $settings.rules | default dict -}}
   {{- $rule := "nutanix-address-clash" -}}
-  {{- if eq .name "clusters" -}}
+  {{- if eq . "general" -}}
     {{- $_ := set $settings "rules" (set $rules $rule "ignore") -}}
-  {{- else if eq .name "nutanix-clusters" -}}
+  {{- else -}}
     {{- $_ := set $settings "rules" (dict "all" "ignore" $rule (coalesce (get $rules $rule) $rules.all "deny")) -}}
   {{- end -}}
 {{- end -}}

@@ -1,35 +1,36 @@
 {{- include "cluster-lifecycle.checks" . }}
 {{- $kinds := .Files.Get "data/kinds.yaml" | fromYaml }}
+{{- $forReports := dict "io.kubewarden.policy.category" "Resource validation" "io.kubewarden.policy.severity" "high" }}
 {{- range $policies := include "cluster-lifecycle.plan" . | fromJson }}
 {{- range $policy := $policies }}
 ---
 apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
-metadata:
-  name: {{ list "cluster-lifecycle" .name .version | compact | join "-" }}
-  labels:
-    app.kubernetes.io/name: cluster-lifecycle-policy
-  annotations:
-    io.kubewarden.policy.category: Resource validation
-    io.kubewarden.policy.severity: high
+{{ include "cluster-lifecycle.metadata" (dict "chart" $ "name" .name "annotations" $forReports) }}
 spec:
   module: {{ toYaml $.Values.module }}
   policyServer: {{ toYaml $.Values.policyServer }}
   mode: {{ $.Values.mode }}
   mutating: false
-  backgroundAudit: true
+  backgroundAudit: {{ .audited }}
   failurePolicy: {{ $.Values.failurePolicy }}
-  # Equal, so that a slow lookup ends as a webhook timeout, which failurePolicy covers, and not as
-  # an evaluation timeout, which is a denial.
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
-    {{- range .kinds }}
+    {{- range .judges }}
     {{- $kind := get $kinds . }}
-    - apiGroups: [{{ $kind.group }}]
-      apiVersions: [{{ $kind.version | default $policy.version }}]
+    - apiGroups: [{{ toYaml $kind.group }}]
+      apiVersions: [{{ $policy.version | default (first $kind.versions) }}]
       resources: [{{ $kind.resource }}]
-      operations: [CREATE, UPDATE]
+      {{- if and (has "CREATE" $policy.operations) (not $policy.audited) }}
+      # Even without backgroundAudit, the audit reports an error for a rule that names CREATE in a
+      # version that is not served. The match conditions let only creates and updates through.
+      operations: ["*"]
+      {{- else }}
+      operations: [{{ join ", " $policy.operations }}]
+      {{- end }}
     {{- end }}
   {{- if and .version (gt (len $.Values.clusterApiVersions) 1) }}
   # The other version has a policy of its own.
@@ -42,24 +43,27 @@ spec:
     {{- include "cluster-lifecycle.namespaceSelector" . | nindent 4 }}
   {{- end }}
   matchConditions:
-    {{- include "cluster-lifecycle.matchConditions" . | nindent 4 }}
-    {{- if eq .name "nutanix-clusters" }}
-    {{- include "cluster-lifecycle.onNutanix" . | nindent 4 }}
+    {{- range .conditions }}
+    {{- include (print "cluster-lifecycle.conditions." .) $ | nindent 4 }}
     {{- end }}
   {{- with concat .gets .lists | uniq }}
   contextAwareResources:
     {{- range $name := sortAlpha . }}
     {{- $kind := get $kinds $name }}
-    {{- /* Cluster API's kinds are read in the request's version. For a provider's request, the module tries both. */}}
-    {{- range coalesce $kind.version $policy.version | list | compact | default (list "v1beta1" "v1beta2") }}
+    {{- /* The module reads Cluster API's kinds in the request's version. For a provider's request, it tries each. */}}
+    {{- $versions := $kind.versions }}
+    {{- if and $policy.version (gt (len $versions) 1) }}
+      {{- $versions = list $policy.version }}
+    {{- end }}
+    {{- range $versions }}
     - {apiVersion: {{ list $kind.group . | compact | join "/" }}, kind: {{ $name }}}
     {{- end }}
     {{- end }}
   {{- end }}
-  {{- if and $.Values.splitClusterRules (has "Cluster" .kinds) }}
-  # Both nutanix and cluster-api judge Clusters. Keep these rules, so that each finding comes once.
+  {{- if .runs }}
+  # Two policies can judge a Cluster. Keep these entries under rules, so that each finding comes once.
   {{- end }}
   settings:
-    {{- include "cluster-lifecycle.settings" (dict "Values" $.Values "name" .name) | nindent 4 }}
+    {{- include "cluster-lifecycle.settings" (dict "chart" $ "policy" .) | nindent 4 }}
 {{- end }}
 {{- end }}

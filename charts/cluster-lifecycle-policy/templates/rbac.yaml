@@ -5,13 +5,13 @@
 {{- $read := list }}
 {{- $listed := list }}
 {{- range $policies }}
-  {{- $judged = concat $judged .kinds }}
+  {{- $judged = concat $judged (.audited | ternary .judges list) }}
   {{- $read = concat $read .gets .lists }}
   {{- $listed = concat $listed .lists }}
 {{- end }}
 
 {{- if $read }}
-{{ include "cluster-lifecycle.boundRole" (dict "name" (print $platform "-lookups") "account" $kubewarden.policyServerAccount "namespace" $kubewarden.namespace) }}
+{{ include "cluster-lifecycle.boundRole" (dict "chart" $ "name" (print $platform "-lookups") "account" $kubewarden.policyServerAccount) }}
 rules:
   {{- range uniq $read | sortAlpha }}
   {{- $kind := get $kinds . }}
@@ -29,11 +29,11 @@ rules:
     verbs: [create]
   {{- end }}
 {{- end }}
-{{ include "cluster-lifecycle.boundRole" (dict "name" (print $platform "-audit") "account" $kubewarden.auditScannerAccount "namespace" $kubewarden.namespace) }}
+{{ include "cluster-lifecycle.boundRole" (dict "chart" $ "name" (print $platform "-audit") "account" $kubewarden.auditScannerAccount) }}
 rules:
   {{- range uniq $judged | sortAlpha }}
   {{- $kind := get $kinds . }}
-  - apiGroups: [{{ $kind.group }}]
+  - apiGroups: [{{ toYaml $kind.group }}]
     resources: [{{ $kind.resource }}]
     verbs: [get, list]
   {{- end }}

@@ -1,9 +1,11 @@
 //! Holds the chart, the manifests and the package files to the code.
 
+mod audit;
 mod chart;
 mod grants;
 mod matching;
 mod package;
+mod releases;
 mod schema;
 
 use std::path::PathBuf;

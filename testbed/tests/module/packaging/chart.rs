@@ -22,7 +22,7 @@ fn the_manifests_are_current() {
         let read = |path: &PathBuf| (path.file_name().unwrap().to_owned(), fs::read_to_string(path).unwrap());
         files_in(&folder).unwrap().iter().map(read).collect::<Vec<_>>()
     });
-    assert!(shipped == rendered, "deploy/ is stale: run `make deploy-files`");
+    assert!(shipped == rendered, "deploy/ is stale: run `make generate`");
 }
 
 #[test]

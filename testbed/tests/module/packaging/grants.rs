@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use cluster_lifecycle_engine::platforms::KINDS;
+use cluster_lifecycle_engine::platforms::{KINDS, policies};
 use serde_json::{Value, json};
 use testbed::cases::Case;
 use testbed::objects::text;
@@ -15,9 +15,10 @@ use super::{Helm, each, file, manifests, policy_specs};
 
 type Set = BTreeSet<String>;
 
-/// Over the cases that a policy with this spec would be sent.
+static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| testbed::cases::all().unwrap());
+
+/// The calls that the module makes in the cases that a policy with this spec would be sent.
 fn host_calls(spec: &Value) -> Vec<HostCall> {
-    static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| testbed::cases::all().unwrap());
     let (targets, mut calls) = (targets(spec), Vec::new());
     for case in &*CASES {
         let Some(request) = case.request() else { continue };
@@ -60,7 +61,7 @@ fn assert_grants_are_what_is_read<'a>(specs: impl Iterator<Item = (&'a Value, &'
     assert!(unused.is_empty(), "granted for these resources, but never read: {unused:?}");
 }
 
-/// As `verb resource.group/name`.
+/// What an account may do, each as `verb resource.group/name`.
 pub fn permissions(objects: &[Value], namespace: &str, account: &str) -> Set {
     let subjects = json!([{"kind": "ServiceAccount", "name": account, "namespace": namespace}]);
     let is_bound = |role: &&Value| {
@@ -99,6 +100,29 @@ fn assert_least_privilege(objects: &[Value]) {
     let needed = audited
         .flat_map(|[group, resource, _]| ["get", "list"].map(|verb| format!("{verb} {resource}.{group}/")));
     assert_eq!(permissions(objects, "kubewarden", "audit-scanner"), needed.collect());
+}
+
+#[test]
+fn every_lookup_is_declared_by_a_policy_that_judges_the_kind() {
+    let policies = policies::all();
+    for case in &*CASES {
+        let Some(request) = case.request() else { continue };
+        let judged = text(&request["kind"]["kind"]);
+        let calls = policy().validate(&request, &case.settings(), &case.world()).unwrap().host_calls;
+        for call in reads(&calls) {
+            let read = text(&call.request["kind"]);
+            let is_declared =
+                policies.iter().filter(|policy| policy.judges.contains(&judged)).any(|policy| {
+                    policy.lists.contains(&read) || call.capability == GET && policy.gets.contains(&read)
+                });
+            assert!(
+                is_declared,
+                "{}: judging a {judged} calls {} for {read}. Declare that in its platform's policies.rs, \
+                 and run `make generate`",
+                case.name, call.capability
+            );
+        }
+    }
 }
 
 #[test]

@@ -6,7 +6,6 @@ use cluster_lifecycle_engine::judge::{RULES, judges};
 use cluster_lifecycle_engine::model::Action;
 use cluster_lifecycle_engine::platforms::KINDS;
 use serde_json::{Value, json};
-use testbed::files::{files_in, in_project, read_documents};
 use testbed::objects::text;
 
 use super::{Helm, deployed, each, file, parsed, platforms, policy_specs};
@@ -18,7 +17,9 @@ pub fn targets(spec: &Value) -> BTreeSet<Target<'_>> {
     let mut targets = BTreeSet::new();
     for rule in each(&spec["rules"]) {
         // The audit passes over a rule that does not spell out CREATE.
-        assert_eq!(rule["operations"], json!(["CREATE", "UPDATE"]));
+        let operations =
+            if spec["backgroundAudit"] == true { json!(["CREATE", "UPDATE"]) } else { json!(["*"]) };
+        assert_eq!(rule["operations"], operations);
         for group in each(&rule["apiGroups"]) {
             for resource in each(&rule["resources"]) {
                 targets
@@ -104,18 +105,6 @@ fn a_policy_server_that_is_down_or_slow_blocks_nothing() {
     }
 }
 
-#[test]
-fn each_manifest_updates_the_objects_of_its_released_version() {
-    for released in files_in(&in_project("testbed/cluster/manifests-0.1.0")).unwrap() {
-        let current = in_project("deploy").join(released.file_name().unwrap());
-        let [released, current] = [released, current].map(|path| read_documents(&path).unwrap());
-        assert!(identities(&released).is_subset(&identities(&current)), "{:?}", identities(&released));
-        let [before, now] = [&released, &current]
-            .map(|objects| policy_specs(objects).flat_map(targets).collect::<BTreeSet<_>>());
-        assert!(before.is_subset(&now), "{before:?}");
-    }
-}
-
-fn identities(objects: &[Value]) -> BTreeSet<[&str; 2]> {
+pub fn identities(objects: &[Value]) -> BTreeSet<[&str; 2]> {
     objects.iter().map(|object| [text(&object["kind"]), text(&object["metadata"]["name"])]).collect()
 }

@@ -10,6 +10,7 @@ use testbed::objects::text;
 use testbed::programs::{make, run};
 
 use super::grants::kinds_granted;
+use super::matching::targets;
 use super::{CHART, deployed, each, file, parsed, platforms, policy_specs};
 use crate::strategies::put;
 
@@ -47,7 +48,8 @@ fn the_artifact_hub_package_is_current() {
     let embedded = |key: &str| parse_documents(text(&package["annotations"][key])).unwrap().remove(0);
     let advice = "run `make artifacthub-pkg.yml`";
     assert_eq!(embedded("kubewarden/questions-ui"), file("questions-ui.yml"), "{advice}");
-    assert_eq!(embedded("kubewarden/rules"), metadata["rules"], "{advice}");
+    let rules = json!({"rules": embedded("kubewarden/rules"), "backgroundAudit": true});
+    assert_eq!(targets(&rules), targets(&metadata), "{advice}");
     let grants = json!({"contextAwareResources": embedded("kubewarden/contextAwareResources")});
     assert_eq!(kinds_granted(&grants), kinds_granted(&metadata), "{advice}");
     for key in ["install", "provider"] {

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use cluster_lifecycle_engine::judge::rule_ids;
 use cluster_lifecycle_engine::model::Settings;
 use serde_json::{Value, json};
-use testbed::objects::text;
 use testbed::wapc::policy;
 
-use super::{CHART, Helm, each, file, platforms, policy_specs};
+use super::{CHART, Helm, each, file, policy_specs};
 
 fn schema() -> Value {
     file(&format!("{CHART}/values.schema.json"))
@@ -36,18 +34,13 @@ fn assert_same_verdicts(helm: &Helm, all: impl IntoIterator<Item = Value>) {
 }
 
 #[test]
-fn the_schema_names_every_setting_rule_and_platform() {
+fn the_schema_names_every_setting() {
     fn paths(section: &Value, prefix: &str) -> BTreeSet<String> {
         let Some(members) = section["properties"].as_object() else { return [prefix[1..].to_owned()].into() };
         assert_eq!(section["additionalProperties"], false, "{prefix}");
         members.iter().flat_map(|(key, member)| paths(member, &format!("{prefix}.{key}"))).collect()
     }
-    let names = |list: &Value| each(list).map(|name| text(name).to_owned()).collect::<BTreeSet<_>>();
-    let values = &schema()["properties"];
-    assert_eq!(paths(&values["settings"], ""), Settings::paths().into_iter().collect());
-    let rules = rule_ids().chain(["all"]).map(str::to_owned).collect();
-    assert_eq!(names(&values["settings"]["properties"]["rules"]["propertyNames"]["enum"]), rules);
-    assert_eq!(names(&values["platforms"]["items"]["enum"]), platforms().into_iter().collect());
+    assert_eq!(paths(&schema()["properties"]["settings"], ""), Settings::paths().into_iter().collect());
 }
 
 #[needs::test("helm")]
@@ -117,6 +110,8 @@ fn a_mistake_in_another_value_is_refused_by_name() {
         ("failurePolicy", json!("ignore")),
         ("policyServer", json!("")),
         ("kubewarden.serviceAccount", json!("fleet")),
+        ("commonLabels", json!({"replicas": 3})),
+        ("fullnameOverride", json!("Not a name")),
         ("clusterApiVersions", json!(["v1"])),
         ("namespaceSelector.matchLabel", json!({"a": "b"})),
         ("namespaceSelector.matchExpressions", json!([{"key": "a", "operator": "In"}])),

@@ -1,0 +1,58 @@
+//! The rules' reference pages and the README's tables, which come from the comment that opens each rule.
+
+use std::fmt::Write;
+use std::fs;
+
+use anyhow::{Context, Result};
+use cluster_lifecycle_engine::judge::RULES;
+use cluster_lifecycle_engine::rules::Rule;
+
+use super::Files;
+use crate::files::in_project;
+
+/// The folder of the reference pages, which holds nothing else.
+pub const PAGES: &str = "docs/rules";
+const RULES_HEADING: &str = "\n## Rules\n";
+
+pub fn files() -> Result<Files> {
+    let mut files = Files::from([(in_project("README.md"), readme()?)]);
+    for rule in RULES {
+        let source = format!("engine/src/rules/{}.rs", rule.id.replace('-', "_"));
+        let page =
+            format!("<!-- `make generate` writes this page from {source}. -->\n\n{}", rule.reference());
+        files.insert(in_project(format!("{PAGES}/{}.md", rule.id)), page);
+    }
+    Ok(files)
+}
+
+/// The README, with its tables of rules brought up to date.
+fn readme() -> Result<String> {
+    let readme = fs::read_to_string(in_project("README.md"))?;
+    let (before, rest) = readme.split_once(RULES_HEADING).context("README.md has no section of rules")?;
+    let (_, after) = rest.split_once("\n## ").context("the section of rules has no end")?;
+    let mut tables = String::new();
+    for platform in ["HyperShift", "ROSA", "AWS", "Nutanix"] {
+        writeln!(tables, "\n### {platform}\n\n| Rule | Default | What it holds to |\n|---|---|---|")?;
+        for rule in RULES.iter().filter(|rule| platforms(rule) == [platform]) {
+            writeln!(tables, "{}", row(rule))?;
+        }
+    }
+    tables.push_str("\n### Cluster API and several platforms\n\n| Rule | Default | What it holds to | On |\n|---|---|---|---|\n");
+    let others: Vec<_> = RULES.iter().filter(|rule| !tables.contains(&row(rule))).collect();
+    for rule in others {
+        writeln!(tables, "{} {} |", row(rule), platforms(rule).join(", "))?;
+    }
+    Ok(format!("{before}{RULES_HEADING}{tables}\n## {after}"))
+}
+
+fn platforms(rule: &Rule) -> Vec<&'static str> {
+    let mut platforms: Vec<_> = rule.kinds().iter().map(|kind| kind.platform).collect();
+    platforms.dedup();
+    // Nutanix's settings are in a Cluster's variables.
+    if platforms.contains(&"Nutanix") { vec!["Nutanix"] } else { platforms }
+}
+
+fn row(rule: &Rule) -> String {
+    let summary = rule.description().split("\n\n").next().unwrap_or_default().replace('\n', " ");
+    format!("| [`{0}`](docs/rules/{0}.md) | {1} | {summary} |", rule.id, rule.default_action.name())
+}
