@@ -93,7 +93,7 @@ fn annotated(name: &str, module: &Path, mode: &str, kwctl: &Path, workspace: &Wo
     metadata["executionMode"] = json!(mode);
     let output = workspace.path(&format!("{name}.wasm"));
     let mut annotate = workspace.command(kwctl);
-    annotate.args(["annotate", "--metadata-path"]).arg(workspace.write("metadata.yml", &metadata)?);
+    annotate.args(["annotate", "--metadata-path"]).arg(workspace.write("metadata.yml", &metadata));
     run(annotate.arg("--output-path").arg(&output).arg(module))?;
     // A Rego policy is sent every object of each kind that it is granted.
     let grants = if name == "ours" { metadata["contextAwareResources"].take() } else { json!([]) };
@@ -145,7 +145,7 @@ impl Client {
         for _ in 0..ROUNDS {
             let mut samples = vec![Vec::new(); policies.len()];
             for turn in 0..REQUESTS_A_ROUND {
-                // Every order in turn, since a policy runs on what the one before left in the caches.
+                // The rounds go through every order, since a policy is affected by what the one before left in the caches.
                 let mut order: Vec<_> =
                     (0..policies.len()).map(|offset| (turn / 2 + offset) % policies.len()).collect();
                 order[1..].rotate_left(turn % 2);
@@ -182,7 +182,8 @@ impl Timings {
         self.across_rounds(0.75)[0] - self.across_rounds(0.25)[0]
     }
 
-    /// Noise is the other's own spread: between its rounds, or between its requests if that is wider.
+    /// A difference counts as noise if it is within the other policy's own spread. That is the spread
+    /// between its rounds, or between its requests if that is wider.
     fn is_within_noise_of(&self, other: &Self, share: f64) -> bool {
         let [middle, lowest, highest] = other.across_rounds(share);
         self.across_rounds(share)[0] <= middle + (highest - lowest).max(other.interquartile_range())

@@ -103,7 +103,7 @@ pub fn all() -> Result<Vec<Case>> {
     Ok(all)
 }
 
-/// Whatever reads as a `[rule-id]` anywhere in the text.
+/// Finds everything in the text that reads as a `[rule-id]`, and gives the IDs.
 pub fn tags(text: &str) -> Vec<&str> {
     let is_id = |id: &&str| {
         (*id == "skip" || id.contains('-'))
@@ -116,10 +116,14 @@ pub fn tag_set(text: &str) -> Names {
     tags(text).into_iter().map(str::to_owned).collect()
 }
 
-/// What must hold of every answer, whatever the request.
+/// Checks what must hold of every answer, whatever the request.
 pub fn check_well_formed<Cost>(Call { answer, host_calls, .. }: &Call<Response, Cost>) -> Result<()> {
     let warnings = answer.warnings().concat();
-    ensure!(answer.code != Some(500), "answered with code 500");
+    // A tool that forces changes, as Flux can, deletes an object whose refusal has code 409 or 422, or these words.
+    ensure!(answer.code == (!answer.accepted).then_some(400), "answered with code {:?}", answer.code);
+    for words in ["is immutable", "immutable field"] {
+        ensure!(!answer.denial().contains(words), "the denial says {words:?}");
+    }
     ensure!(answer.mutated_object.is_none(), "mutated the object");
     ensure!(answer.accepted || answer.message().starts_with('['), "denied without naming a rule");
     ensure!(!warnings.contains(char::is_control), "a warning holds a control character");

@@ -1,14 +1,12 @@
 //! Small CRDs that keep every field, for a test that has none of upstream's.
 
-use anyhow::{Context, Result};
+use cluster_lifecycle_engine::platforms::KINDS;
 use serde_json::{Value, json};
-use testbed::files::{in_project, read_document};
-use testbed::objects::text;
 
 /// These belong to Kubernetes and to OpenShift, not to a platform.
-const NOT_A_PLATFORMS: [&str; 2] = ["ConfigMap", "Network"];
+const BUILT_IN: [&str; 2] = ["ConfigMap", "Network"];
 
-pub fn all() -> Result<Vec<Value>> {
+pub fn all() -> Vec<Value> {
     let policies = crd(
         "policies.kubewarden.io",
         &["v1"],
@@ -16,19 +14,12 @@ pub fn all() -> Result<Vec<Value>> {
         "clusteradmissionpolicies",
         "Cluster",
     );
-    Ok([looked_up_or_judged()?, vec![policies]].concat())
+    [looked_up_or_judged(), vec![policies]].concat()
 }
 
-pub fn looked_up_or_judged() -> Result<Vec<Value>> {
-    let kinds = read_document(&in_project("charts/cluster-lifecycle-policy/data/kinds.yaml"))?;
-    let kinds = kinds.as_object().context("the chart's kinds are no map")?;
-    let crds =
-        kinds.iter().filter(|(kind, _)| !NOT_A_PLATFORMS.contains(&kind.as_str())).map(|(kind, names)| {
-            let versions =
-                names["version"].as_str().map_or(vec!["v1beta2", "v1beta1"], |version| vec![version]);
-            crd(text(&names["group"]), &versions, kind, text(&names["resource"]), "Namespaced")
-        });
-    Ok(crds.collect())
+pub fn looked_up_or_judged() -> Vec<Value> {
+    let kinds = KINDS.iter().filter(|kind| !BUILT_IN.contains(&kind.name));
+    kinds.map(|kind| crd(kind.group, kind.versions, kind.name, kind.plural, "Namespaced")).collect()
 }
 
 /// The first version is the one stored.

@@ -1,6 +1,6 @@
 //! Runs kubectl against the test's own API server, and checks what it says.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -36,13 +36,13 @@ impl Kubectl {
         }
     }
 
-    /// As another user, who may do all that the administrator may.
+    /// Acts as another user, who may do all that the administrator may.
     pub fn as_user(&self, username: &str) -> Self {
         let impersonation = [format!("--as={username}"), "--as-group=system:masters".to_owned()];
         Self { flags: [&self.flags[..], &impersonation].concat(), ..self.clone() }
     }
 
-    /// The objects go to standard input.
+    /// Runs kubectl with the objects on its standard input. A refusal is a reply, and not an error.
     pub fn attempt(&self, arguments: &[&str], objects: &[Value]) -> Result<Reply> {
         let mut command = Command::new(&self.program);
         command.env_clear().env("HOME", &self.home).args(arguments).args(&self.flags);
@@ -78,7 +78,7 @@ impl Kubectl {
         )
     }
 
-    /// In every namespace. `resources` is a list with commas.
+    /// Lists objects in every namespace. `resources` can name several, with commas between them.
     pub fn list(&self, resources: &str) -> Result<Vec<Value>> {
         let listed = self.run(&["get", resources, "--all-namespaces", "--output=json"], &[])?.stdout;
         Ok(serde_json::from_value(serde_json::from_str::<Value>(&listed)?["items"].take())?)
@@ -88,15 +88,17 @@ impl Kubectl {
     pub fn store(&self, objects: &[Value]) -> Result<()> {
         for object in objects {
             self.run(&["apply", "-f", "-"], &[without_status(object.clone())])?;
-            if let Some(status) = object.get("status") {
-                let patch = json!({"status": status}).to_string();
-                self.run(
-                    &["patch", "-f", "-", "--subresource=status", "--type=merge", "-p", &patch],
-                    std::slice::from_ref(object),
-                )?;
-            }
+            self.write_status(object)?;
         }
         Ok(())
+    }
+
+    /// Writes the object's status, if it has one, and nothing else.
+    pub fn write_status(&self, object: &Value) -> Result<()> {
+        let Some(status) = object.get("status") else { return Ok(()) };
+        let patch = json!({"status": status}).to_string();
+        let arguments = ["patch", "-f", "-", "--subresource=status", "--type=merge", "-p", &patch];
+        self.run(&arguments, std::slice::from_ref(object)).map(drop)
     }
 
     pub fn may(&self, username: &str, request: &[&str]) -> Result<bool> {
@@ -113,16 +115,25 @@ impl Kubectl {
         Ok(series.map(|(labels, value)| (labels.to_owned(), value.to_owned())).collect())
     }
 
-    /// From a folder, or else small ones of our own that keep every field.
+    /// The status codes with which any webhook has denied a write so far.
+    pub fn denial_codes(&self) -> Result<BTreeSet<String>> {
+        let rejections = self.metric("apiserver_admission_webhook_rejection_count")?;
+        let denials = rejections.keys().filter(|labels| labels.contains(r#"error_type="no_error""#));
+        let code =
+            |labels: &String| Some(labels.split_once(r#"rejection_code=""#)?.1.split_once('"')?.0.to_owned());
+        Ok(denials.filter_map(code).collect())
+    }
+
+    /// Installs the CRDs in a folder, or else small ones of our own that keep every field.
     pub fn install_crds(&self, folder: Option<&Path>) -> Result<()> {
         match folder {
             Some(folder) => self.run(&["create", "-f", &folder.to_string_lossy()], &[])?,
-            None => self.run(&["create", "-f", "-"], &crds::all()?)?,
+            None => self.run(&["create", "-f", "-"], &crds::all())?,
         };
         self.run(&["wait", "--for=condition=Established", "crd", "--all", "--timeout=5m"], &[]).map(drop)
     }
 
-    /// It may be there already.
+    /// Creates a namespace, unless it is there already.
     pub fn create_namespace(&self, name: &str) -> Result<()> {
         self.store(&[json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})])
     }
@@ -133,13 +144,13 @@ impl Reply {
         self.stderr.lines().filter(|line| line.starts_with("Warning: [")).collect()
     }
 
-    /// Accepted, with no warning from the policy.
+    /// Checks that the write was accepted with no warning from the policy.
     pub fn passes(&self) -> Result<()> {
         ensure!(self.succeeded && self.warnings().is_empty(), "expected a clean pass: {self:#?}");
         Ok(())
     }
 
-    /// With or without a warning.
+    /// Checks that the write was accepted, with or without a warning.
     pub fn is_accepted(&self) -> Result<()> {
         ensure!(self.succeeded, "expected no refusal: {self:#?}");
         Ok(())

@@ -10,8 +10,12 @@ struct Options {
     /// A folder of upstream CRDs, in place of small ones
     #[arg(long)]
     crds: Option<PathBuf>,
+    /// Run only the scenarios that have this text in their title, in upper or lower case
+    #[arg(long, default_value = "")]
+    only: String,
 }
 
 fn main() -> ExitCode {
-    exit_code(cluster_test::cluster::test(Options::parse().crds.as_deref()))
+    let Options { crds, only } = Options::parse();
+    exit_code(cluster_test::cluster::test(crds.as_deref(), &only))
 }

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
-use tempfile::TempDir;
+use testbed::files::in_project;
+use testbed::folder::Folder;
 
 use crate::kubectl::Kubectl;
-use testbed::files::in_project;
 
 pub use testbed::world::POLICY_SERVER_ACCOUNT;
 pub const POLICY_SERVER_WORKERS: usize = 2;
@@ -37,36 +37,30 @@ fn wait_at_most(patience: Duration, what: &str, mut holds: impl FnMut() -> Resul
 }
 
 /// A temporary folder with a certificate for 127.0.0.1, which every server shares.
-pub struct Workspace(TempDir);
+pub struct Workspace(Folder);
 
 impl Workspace {
     pub fn new() -> Result<Self> {
-        let workspace = Self(tempfile::tempdir()?);
         let certified = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()])?;
-        workspace.write("tls.crt", certified.cert.pem())?;
-        workspace.write("tls.key", certified.signing_key.serialize_pem())?;
-        workspace.write("tls.pub", certified.signing_key.public_key_pem())?;
-        Ok(workspace)
+        Ok(Self(Folder::with(&[
+            ("tls.crt", certified.cert.pem()),
+            ("tls.key", certified.signing_key.serialize_pem()),
+            ("tls.pub", certified.signing_key.public_key_pem()),
+        ])))
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.0.path(name)
     }
 
-    pub fn write(&self, name: &str, content: impl ToString) -> Result<PathBuf> {
-        fs::write(self.path(name), content.to_string())?;
-        Ok(self.path(name))
+    pub fn write(&self, name: &str, content: impl ToString) -> PathBuf {
+        self.0.write(name, content.to_string())
     }
 
-    /// With none of the caller's environment, so that it can find no real cluster, registry or proxy.
+    /// A command that can find no real cluster, registry or proxy.
     pub fn command(&self, program: &Path) -> Command {
-        let mut command = Command::new(program);
-        command
-            .env_clear()
-            .env("HOME", self.0.path())
-            .env("KUBECONFIG", self.path("no-cluster"))
-            .current_dir(self.0.path());
-        command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        let mut command = self.0.command(program);
+        command.env("KUBECONFIG", self.path("no-cluster"));
         command
     }
 }
@@ -98,10 +92,7 @@ impl Server {
         let config =
             json!({"version": "0.1", "storage": storage, "http": {"addr": format!("127.0.0.1:{port}")}});
         let mut command = workspace.command(program);
-        command
-            .env("OTEL_TRACES_EXPORTER", "none")
-            .arg("serve")
-            .arg(workspace.write("registry.yml", config)?);
+        command.env("OTEL_TRACES_EXPORTER", "none").arg("serve").arg(workspace.write("registry.yml", config));
         Self::start("registry", &mut command, port, workspace)
     }
 
@@ -116,7 +107,7 @@ impl Server {
         command
             .args([&format!("--workers={POLICY_SERVER_WORKERS}"), "--log-level=warn"])
             .arg("--policies")
-            .arg(workspace.write("policies.yml", policies)?);
+            .arg(workspace.write("policies.yml", policies));
         // Without a trust config, even an empty one, it would fetch Sigstore's trust root.
         command.arg("--sigstore-trust-config").arg(in_project("test_data/offline-sigstore.json"));
         Self::start("policy-server", &mut command, port, workspace)
@@ -171,7 +162,7 @@ impl ApiServer {
         workspace.write(
             "tokens.csv",
             format!("admin{secret},admin,1,system:masters\npolicy{secret},{POLICY_SERVER_ACCOUNT},2\n"),
-        )?;
+        );
         let port = free_port()?;
         let mut command = workspace.command(kube_apiserver);
         command.args([
@@ -203,7 +194,7 @@ impl ApiServer {
             });
             workspace.write(&format!("{user}.kubeconfig"), config)
         };
-        let admin_config = config("admin")?;
+        let admin_config = config("admin");
         let kubectl = Kubectl::new(kubectl, &admin_config, &workspace.path(""));
         wait_at_most(PATIENCE_AT_START, "kube-apiserver is ready", || {
             Ok(kubectl.attempt(&["get", "--raw=/readyz"], &[])?.succeeded)
@@ -219,7 +210,7 @@ impl ApiServer {
         Ok(Self {
             kubectl,
             admin_config,
-            policy_server_config: config("policy")?,
+            policy_server_config: config("policy"),
             _servers: [api_server, etcd],
         })
     }

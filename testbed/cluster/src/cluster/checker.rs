@@ -25,7 +25,7 @@ pub fn live(fleet: &mut Fleet) -> Result<()> {
         let manifests: Vec<_> = objects.iter().cloned().map(without_status).collect();
         let mut command = fleet.workspace.command(&checker);
         command.args(["--format=json", "--live", "--context=test", "--kubeconfig"]).arg(config);
-        let output = command.arg(fleet.workspace.write("change.json", json!(manifests))?).output()?;
+        let output = command.arg(fleet.workspace.write("change.json", json!(manifests))).output()?;
         ensure!(matches!(output.status.code(), Some(0 | 1)), "the checker failed: {output:?}");
         Ok(
             json!({"report": serde_json::from_slice::<Value>(&output.stdout)?, "notes": String::from_utf8(output.stderr)?}),
@@ -42,7 +42,7 @@ pub fn live(fleet: &mut Fleet) -> Result<()> {
     kubectl.run(&["create", "clusterrolebinding", READER, "--clusterrole", READER, "--user", READER], &[])?;
     let mut config: Value = serde_json::from_slice(&std::fs::read(&fleet.api_server.admin_config)?)?;
     config["users"][0]["user"]["as"] = READER.into();
-    let config = fleet.workspace.write("reader.kubeconfig", config)?;
+    let config = fleet.workspace.write("reader.kubeconfig", config);
     wait_until("the grant counts", || kubectl.may(READER, &["list", "hostedclusters"]))?;
     let said = check(&config, &[upgrade, namespace.healthy("awsmachine")])?;
     ensure!(severity(&said, "stranded-pool") == "unverified", "forbidden pools counted as none: {said}");

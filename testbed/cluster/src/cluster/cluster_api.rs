@@ -11,11 +11,11 @@ use crate::servers::wait_until;
 
 const SKEW: &[&str] = &["pool-version-skew"];
 
-fn worker_version(version: &str) -> Value {
+pub fn worker_version(version: &str) -> Value {
     json!({"spec": {"template": {"spec": {"version": version}}}})
 }
 
-fn running(version: &str) -> Value {
+pub fn running(version: &str) -> Value {
     json!({"spec": {"version": version}, "status": {"version": version}})
 }
 
@@ -71,7 +71,7 @@ pub fn eks_beside_v1beta1(fleet: &mut Fleet) -> Result<()> {
 }
 
 /// Leaves Cluster API's own kinds served in these versions only.
-fn serve(kubectl: &Kubectl, versions: &[&str]) -> Result<()> {
+pub fn serve(kubectl: &Kubectl, versions: &[&str]) -> Result<()> {
     let mut crds = kubectl.list("crds")?;
     crds.retain(|crd| crd["spec"]["group"] == "cluster.x-k8s.io");
     for version in crds.iter_mut().filter_map(|crd| crd["spec"]["versions"].as_array_mut()).flatten() {

@@ -28,7 +28,7 @@ impl Controller {
         self.server.is_some()
     }
 
-    /// The webhooks stay.
+    /// Stops the server and leaves its webhooks in place, as an outage would.
     pub fn stop_policy_server(&mut self) {
         self.server = None;
     }

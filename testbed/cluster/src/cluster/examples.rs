@@ -33,7 +33,7 @@ fn example_and_fix(fleet: &Fleet, rule: &Rule) -> Result<()> {
     if rule.default_action == Action::Deny {
         kubectl.apply(&[applied])?.is_denied_by(&[rule.id])?;
     } else {
-        // Not stored, since the fix may be to a field that cannot change.
+        // The bad example is not stored, since the fix may be to a field that cannot change.
         reply.passes_with_warning(&tag)?;
     }
     for object in fix.stored.iter().filter(|object| !bad.stored.contains(object)) {

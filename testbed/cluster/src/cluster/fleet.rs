@@ -34,7 +34,7 @@ impl Fleet {
         let workspace = Workspace::new()?;
         let registry = Server::registry(&registry, &workspace)?;
         let host = format!("127.0.0.1:{}", registry.port);
-        let sources = workspace.write("sources.yml", json!({"insecure_sources": [host]}))?;
+        let sources = workspace.write("sources.yml", json!({"insecure_sources": [host]}));
         let module = format!("registry://{host}/cluster-lifecycle-policy:test");
         let paths =
             [("SOURCES", &sources), ("DIST", &workspace.path("dist")), ("KWCTL", &kwctl), ("HELM", &helm)];
@@ -47,7 +47,7 @@ impl Fleet {
             .args(["run", "--sources-path=sources.yml", "--sigstore-trust-config"])
             .arg(in_project("test_data/offline-sigstore.json"));
         let machine = Namespace("default".into()).bad_machine(json!({}));
-        pull_and_run.arg("--request-path").arg(workspace.write("request.json", request(&machine, None))?);
+        pull_and_run.arg("--request-path").arg(workspace.write("request.json", request(&machine, None)));
         let answer = run(pull_and_run.arg(&module))?;
         ensure!(answer.contains("[dedicated-host] "), "kwctl answered {answer}");
         println!("ok  kwctl runs the module pulled from the registry");
@@ -95,7 +95,7 @@ impl Fleet {
     /// Some rules look across namespaces, so one scenario's objects would collide with the next one's.
     pub fn delete_objects(&self) -> Result<()> {
         let served = self.kubectl.list("crds")?;
-        let ours = crds::looked_up_or_judged()?;
+        let ours = crds::looked_up_or_judged();
         let is_ours = |name: &&str| ours.iter().any(|crd| crd["metadata"]["name"] == *name);
         let resources: Vec<_> =
             served.iter().map(|crd| text(&crd["metadata"]["name"])).filter(is_ours).collect();

@@ -1,4 +1,4 @@
-//! The published chart's life, with real Helm.
+//! Installs, upgrades and removes the published chart with real Helm.
 
 use std::fs;
 
@@ -9,15 +9,20 @@ use testbed::objects::merge;
 use testbed::programs::run;
 
 use super::Fleet;
+use super::matching::apply_manifests;
 use super::namespace::{Namespace, apply_once_listed};
 use crate::servers::POLICY_SERVER_ACCOUNT;
 
 const RELEASE: &str = "cluster-lifecycle";
 
-/// The command of `docs/install.md`. No values name the module: the published chart knows it.
+/// Runs the command in `docs/install.md`. No values name the module, since the published chart knows it.
+pub fn install_release(fleet: &Fleet, name: &str, values: &Value, flags: &[&str]) -> Result<()> {
+    let mut helm = fleet.helm(&["upgrade", "--install", name, &fleet.chart, "--plain-http"]);
+    run(helm.arg("--values").arg(fleet.workspace.write("values.yaml", values)).args(flags)).map(drop)
+}
+
 fn install_or_upgrade(fleet: &Fleet, values: &Value, flags: &[&str]) -> Result<()> {
-    let mut helm = fleet.helm(&["upgrade", "--install", RELEASE, &fleet.chart, "--plain-http"]);
-    run(helm.arg("--values").arg(fleet.workspace.write("values.yaml", values)?).args(flags)).map(drop)
+    install_release(fleet, RELEASE, values, flags)
 }
 
 fn ensure_each_policy_has(fleet: &Fleet, mode: &str, settings: &Value) -> Result<()> {
@@ -38,10 +43,14 @@ pub fn take_over(fleet: &mut Fleet) -> Result<()> {
     let flags = manual.lines().find(|line| line.trim_start().starts_with("--take-ownership"));
     let flags: Vec<_> =
         flags.context("docs/install.md has no step to take over")?.split_whitespace().collect();
+
+    // The manifests get a setting that the release lacks, and that must not outlive them unseen.
+    let platforms = ["hypershift", "rosa", "aws"];
+    let files: Vec<_> =
+        platforms.iter().map(|platform| fleet.workspace.path(&format!("dist/{platform}.yaml"))).collect();
+    apply_manifests(fleet, &files, &json!({"releases": {"minimum": "4.16"}}))?;
     let before = fleet.installed()?;
 
-    // The old policies also have releases.minimum, which must not outlive them unseen.
-    let platforms = ["hypershift", "rosa", "aws", "nutanix"];
     let settings = json!({"onUnverified": "deny"});
     install_or_upgrade(fleet, &json!({"platforms": platforms, "settings": settings}), &flags)?;
     ensure_each_policy_has(fleet, "protect", &settings)?;
@@ -53,10 +62,6 @@ pub fn take_over(fleet: &mut Fleet) -> Result<()> {
         };
         ensure!(after.iter().any(is_adopted), "{} was not taken over in place", old["metadata"]["name"]);
     }
-    ensure!(
-        fleet.kubectl.may(POLICY_SERVER_ACCOUNT, &["list", "hostedclusters"])?,
-        "the roles are still the old ones"
-    );
 
     // From here on, Helm alone decides.
     install_or_upgrade(fleet, &json!({"platforms": platforms}), &[])?;

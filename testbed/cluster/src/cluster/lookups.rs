@@ -40,7 +40,7 @@ pub fn grants(fleet: &mut Fleet) -> Result<()> {
 
 /// Creates more HostedClusters at once than there are workers. If each list hung, the requests
 /// would end in the webhook's timeout with no warning, and no worker would be left for the machine.
-pub fn create_many_clusters(fleet: &Fleet, namespace: &Namespace) -> Result<Vec<Reply>> {
+fn create_many_clusters(fleet: &Fleet, namespace: &Namespace) -> Result<Vec<Reply>> {
     let kubectl = &fleet.kubectl;
     let create = |index| {
         kubectl.apply(&[

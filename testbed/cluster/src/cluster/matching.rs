@@ -1,6 +1,6 @@
 //! The manifests, and which writes they send to the policy server.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
@@ -10,22 +10,19 @@ use testbed::objects::merge;
 use super::namespace::Namespace;
 use super::{FAILED_OPEN, Fleet, WAIVERS};
 
-/// By labels that include the webhook's name.
+/// The API server's count of calls, with the webhook's name among its labels.
 const CALLS: &str = "apiserver_admission_webhook_request_total";
 
-/// Applies every manifest in a folder, with an edit to each policy's spec.
-pub fn apply_manifests(fleet: &mut Fleet, folder: &Path, edit: &Value) -> Result<()> {
+/// Applies manifests, with these settings added to each policy.
+pub fn apply_manifests(fleet: &Fleet, files: &[PathBuf], settings: &Value) -> Result<()> {
     let mut objects = Vec::new();
-    for path in
-        files_in(folder)?.iter().filter(|path| path.extension().is_some_and(|ending| ending == "yaml"))
-    {
+    for path in files {
         objects.extend(read_documents(path)?);
     }
     for policy in objects.iter_mut().filter(|object| object["kind"] == "ClusterAdmissionPolicy") {
-        policy["spec"] = merge(policy["spec"].take(), edit);
+        *policy = merge(policy.take(), &json!({"spec": {"settings": settings}}));
     }
-    fleet.kubectl.run(&["apply", "-f", "-"], &objects)?;
-    fleet.reconcile()
+    fleet.kubectl.run(&["apply", "-f", "-"], &objects).map(drop)
 }
 
 pub fn install_manifests(fleet: &mut Fleet) -> Result<()> {
@@ -33,11 +30,14 @@ pub fn install_manifests(fleet: &mut Fleet) -> Result<()> {
     fleet
         .kubectl
         .run(&["apply", "--dry-run=server", "--validate=strict", "-f", &folder.to_string_lossy()], &[])?;
-    apply_manifests(fleet, &folder, &json!({"settings": {"skip": {"users": WAIVERS}}}))
+    let mut files = files_in(&folder)?;
+    files.retain(|path| path.extension().is_some_and(|ending| ending == "yaml"));
+    apply_manifests(fleet, &files, &json!({"skip": {"users": WAIVERS}}))?;
+    fleet.reconcile()
 }
 
 pub fn delete_manifests(fleet: &mut Fleet) -> Result<()> {
-    // A scenario has deleted one binding.
+    // A scenario may have deleted some of them.
     let folder = fleet.workspace.path("dist");
     fleet.kubectl.run(&["delete", "--ignore-not-found", "-f", &folder.to_string_lossy()], &[])?;
     fleet.ensure_nothing_is_installed()
@@ -74,14 +74,22 @@ pub fn policy_server_stopped(fleet: &mut Fleet) -> Result<()> {
     kubectl.apply(&machine)?.passes()?;
     ensure!(kubectl.metric(FAILED_OPEN)? != before, "the API server does not count what fails open");
 
+    let in_old_version = [namespace.healthy("machinedeployment-v1beta1")];
+    kubectl.apply(&in_old_version)?.passes()?;
+
     // Under Fail, whatever is sent to the stopped server is refused, and so is a condition that errors.
-    // Without cluster-api.yaml, only Clusters on Nutanix are sent.
-    kubectl.run(&["delete", "-f", &fleet.workspace.path("dist/cluster-api.yaml").to_string_lossy()], &[])?;
     for policy in kubectl.list("clusteradmissionpolicies")? {
         kubectl.patch(&policy, &json!({"spec": {"failurePolicy": "Fail"}}))?.is_accepted()?;
     }
     fleet.controller.register_webhooks(&kubectl, &fleet.workspace)?;
 
+    // The policy for the version that is not audited names every operation, but is sent no deletion.
+    kubectl.patch(&in_old_version[0], &json!({"spec": {"replicas": 9}}))?.says("failed calling webhook")?;
+    kubectl.attempt(&["delete", "--wait=false", "-f", "-"], &in_old_version)?.passes()?;
+
+    // Without cluster-api.yaml, only Clusters on Nutanix are sent.
+    kubectl.run(&["delete", "-f", &fleet.workspace.path("dist/cluster-api.yaml").to_string_lossy()], &[])?;
+    fleet.controller.register_webhooks(&kubectl, &fleet.workspace)?;
     let with_variables = |variables: Value| {
         let topology = json!({"classRef": {"name": "any"}, "version": "v1.33.1", "variables": variables});
         merge(namespace.object("cluster", json!({"spec": null})), &json!({"spec": {"topology": topology}}))

@@ -1,4 +1,4 @@
-//! Healthy objects in a namespace of a scenario's own.
+//! Gives each scenario a namespace of its own, and builds objects in it.
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
@@ -15,12 +15,12 @@ impl Namespace {
         fleet.kubectl.create_namespace(name).map(|()| Self(name.to_owned()))
     }
 
-    /// A base object with a patch.
+    /// One of the healthy objects in `testbed/cases/objects`, with a patch merged into it.
     pub fn object(&self, name: &str, patch: Value) -> Value {
         // Cluster API's finalizers would mark the object as one that is being moved.
         let mut object = merge(base(name), &json!({"metadata": {"namespace": self.0, "finalizers": null}}));
         if name == "hostedcluster" {
-            // The base object's would be shared by every cluster.
+            // Otherwise every cluster would have the same infraID.
             object = merge(object, &json!({"spec": {"infraID": null}}));
         }
         merge(object, &patch)
@@ -30,7 +30,7 @@ impl Namespace {
         self.object(name, json!({}))
     }
 
-    /// Breaks `dedicated-host`, which needs no lookup.
+    /// An AWSMachine that breaks `dedicated-host`, which needs no lookup.
     pub fn bad_machine(&self, patch: Value) -> Value {
         merge(self.object("awsmachine", json!({"spec": {"hostAffinity": "host"}})), &patch)
     }

@@ -20,7 +20,7 @@ pub fn live(fleet: &mut Fleet) -> Result<()> {
     command
         .args(["--to=4.19", "--format=json", "--live", "--kubeconfig"])
         .arg(&fleet.api_server.admin_config);
-    command.arg("--graph").arg(fleet.workspace.write("graph.json", graph)?);
+    command.arg("--graph").arg(fleet.workspace.write("graph.json", graph));
     let mut plan =
         || -> Result<Value> { Ok(serde_json::from_str::<Value>(&run(&mut command)?)?["clusters"][0].take()) };
     let planned = plan()?;
