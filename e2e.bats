@@ -31,7 +31,7 @@ denies_and_accepts() {
   [[ $output == *'"allowed":true'* ]]
 }
 
-# By reference page, so that a rule whose fixtures are missing fails.
+# The loop is over the reference pages and not the fixtures, so that a rule with no fixtures fails.
 for page in docs/rules/*.md; do
   rule=$(basename "$page" .md)
   bats_test_function --description "$rule denies its example and accepts the fix" -- denies_and_accepts "$rule"

@@ -21,13 +21,13 @@ questions:
     default: cluster-lifecycle-policy/skip
   - variable: skip.users
     label: Users who may waive
-    description: While no user and no group is listed, anyone who may write an object may waive its rules.
+    description: If no user and no group is listed, anyone who may write an object may waive its rules.
     group: Waivers
     type: array[
     default: []
   - variable: skip.groups
     label: Groups that may waive
-    description: While no user and no group is listed, anyone who may write an object may waive its rules.
+    description: If no user and no group is listed, anyone who may write an object may waive its rules.
     group: Waivers
     type: array[
     default: []

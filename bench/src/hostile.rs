@@ -8,7 +8,7 @@ use testbed::world::World;
 pub const MAX_FUEL: u64 = 300_000_000;
 pub const MAX_MEMORY: usize = 64 << 20;
 const MAX_PAYLOAD: usize = 2 << 20;
-/// Stands in an object for text that is too big, or too deep, to build as a `Value`.
+/// A placeholder in an object. It is replaced by JSON that is too big, or too deep, to build as a `Value`.
 const HOLE: &str = "HOLE";
 
 pub struct Hostile {

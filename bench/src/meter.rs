@@ -11,7 +11,7 @@ pub struct Meter(InstancePre<Exchange>);
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
     pub fuel: u64,
-    /// In bytes, at the end of the call. A module's memory never shrinks.
+    /// The bytes of memory at the end of the call. That is also the peak, since a module's memory never shrinks.
     pub memory: usize,
 }
 

@@ -25,7 +25,7 @@ pub fn read_documents(path: &Path) -> Result<Vec<Value>> {
         .with_context(|| format!("{} is not valid YAML or JSON", path.display()))
 }
 
-/// An empty file gives null.
+/// Reads a file that holds one document. An empty file gives null.
 pub fn read_document(path: &Path) -> Result<Value> {
     let mut documents = read_documents(path)?;
     if documents.len() > 1 {
@@ -34,7 +34,7 @@ pub fn read_document(path: &Path) -> Result<Value> {
     Ok(documents.pop().unwrap_or_default())
 }
 
-/// The files directly in a folder, by name.
+/// Lists what is directly in a folder, sorted by name.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = std::fs::read_dir(folder).with_context(|| format!("cannot list {}", folder.display()))?;
     let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;

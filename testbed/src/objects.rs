@@ -15,12 +15,12 @@ pub fn base(name: &str) -> Value {
     BASES.get(name).unwrap_or_else(|| panic!("there is no base object {name}")).clone()
 }
 
-/// A base object with a patch.
+/// Gives one of the healthy objects, with a patch merged into it.
 pub fn patched(name: &str, patch: Value) -> Value {
     merge(base(name), &patch)
 }
 
-/// From `{from: NAME, ...patch}`.
+/// Builds the object that a case describes as `{from: NAME, ...patch}`.
 pub fn build(description: &Value) -> Value {
     let start = description["from"].as_str().map_or(json!({}), base);
     merge(merge(start, description), &json!({"from": null}))

@@ -14,7 +14,7 @@ pub const CAN_I: &str = "kubernetes/can_i";
 pub const IMAGE: &str = "oci/v1/oci_manifest_config";
 
 pub const POLICY_SERVER_ACCOUNT: &str = "system:serviceaccount:kubewarden:policy-server";
-/// What `can_i` creates, so an outage or a refusal of this kind makes it fail.
+/// The kind that `can_i` creates. If this kind has an outage or is forbidden, `can_i` fails.
 const ACCESS_REVIEW: &str = "SubjectAccessReview";
 
 #[derive(Clone, Debug, Default)]
@@ -24,11 +24,11 @@ pub struct World {
     pub cached: Vec<Value>,
     /// Each image's release label.
     pub registry: BTreeMap<String, Option<String>>,
-    /// Kinds, `kubernetes` or `registry`.
+    /// What is down: the name of a kind, `kubernetes` for all kinds, or `registry`.
     pub outage: Vec<String>,
     /// Kinds that RBAC keeps from the policy server.
     pub forbidden: Vec<String>,
-    /// Kinds that it may get, but not list or watch.
+    /// Kinds that the policy server may get, but not list or watch.
     pub get_only: Vec<String>,
     /// API versions that the API server lacks.
     pub unserved: Vec<String>,
@@ -40,14 +40,14 @@ pub struct World {
 pub struct HostCall {
     pub capability: String,
     pub request: Value,
-    /// JSON text, or the text of an error.
+    /// The host's reply as JSON, or the text of its error.
     pub answer: Result<String, String>,
     /// Why this call would harm a real policy server.
     pub misuse: Option<&'static str>,
 }
 
 impl HostCall {
-    /// An access review is not one: it reads no object.
+    /// Whether this call reads an object or an image, which an access review does not.
     pub fn is_lookup(&self) -> bool {
         self.capability != CAN_I
     }
@@ -109,7 +109,7 @@ impl World {
         Ok(json!({"allowed": allowed}))
     }
 
-    /// With no namespace in the request, those of every namespace and of none.
+    /// The objects of the kind that a request asks for. If it names no namespace, they come from all.
     fn objects(&self, request: &Value, live: bool) -> Result<Vec<&Value>, String> {
         let (api_version, kind) = (text(&request["api_version"]), text(&request["kind"]));
         self.reach(api_version, kind, "get")?;
@@ -174,7 +174,7 @@ fn masked(object: &Value, masks: &Value) -> Value {
     prune(object, &paths.map(|path| path.split('.').collect()).collect::<Vec<_>>())
 }
 
-/// As in the real host, a longer path wins over one that it starts with.
+/// Keeps only the fields at these paths. As in the real host, `spec.a` beside `spec` keeps only `spec.a`.
 fn prune(value: &Value, paths: &[Vec<&str>]) -> Value {
     match value {
         _ if paths.iter().all(Vec::is_empty) => value.clone(),

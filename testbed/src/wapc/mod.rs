@@ -19,10 +19,10 @@ use crate::files::in_project;
 use crate::programs::{make, run};
 use crate::world::{HostCall, World};
 
-/// Far above any target, so that only a loop without end runs out.
+/// The fuel for one call. It is far above any target, so that only an endless loop runs out.
 pub const FUEL: u64 = 10_000_000_000;
 
-/// What executes WebAssembly. It knows nothing of the protocol, and hands every import to the exchange.
+/// A WebAssembly runtime. It knows nothing of the protocol, and hands every import to the exchange.
 pub trait Runtime: Sized {
     /// What it measures of a call.
     type Cost;
@@ -58,7 +58,7 @@ impl Response {
         self.message.as_deref().unwrap_or_default()
     }
 
-    /// The message, unless it is only the audit's copy of the warnings.
+    /// The text of the denial, or nothing. An accepted request's message only repeats the warnings for the audit.
     pub fn denial(&self) -> &str {
         if self.accepted { "" } else { self.message() }
     }
@@ -92,7 +92,7 @@ impl<R: Runtime> Module<R> {
         R::compile(&wasm).map(Self)
     }
 
-    /// Like the real host, sends the keys in order.
+    /// Judges a request. Its keys are sent in sorted order, as the real host sends them.
     pub fn validate(
         &self,
         request: &Value,

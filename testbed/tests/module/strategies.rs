@@ -199,7 +199,7 @@ fn versioned(name: &'static str) -> impl Strategy<Value = Value> {
     )
 }
 
-/// A write to a cluster or a pool among its fellows, with tagged images, no waiver and default settings.
+/// A write to a cluster or a pool among the rest of its cluster, with tagged images, no waiver and default settings.
 pub fn fleet() -> impl Strategy<Value = Scene> {
     select(vec![("hostedcluster", "nodepool"), ("rosacontrolplane", "rosamachinepool")]).prop_flat_map(
         |(cluster, pool)| {
