@@ -67,14 +67,33 @@ fn a_patch_that_the_policy_denies_gives_way_to_a_risky_hop() {
 }
 
 #[test]
-fn a_rule_that_only_warns_or_is_waived_shows_on_the_step() {
+fn a_rule_that_denies_by_default_blocks_unless_it_is_ignored_or_waived() {
     let site = Site::new(&[prod("4.18.5", held())], &graph(PLAIN));
-    let warned = site.settings(json!({"rules": {"cluster-upgradeable": "warn"}})).plan("4.19").first();
-    assert_says(&warned["steps"][0]["warnings"], "Removed APIs are in use");
-    let waiver =
-        json!({"metadata": {"annotations": {"cluster-lifecycle-policy/skip": "cluster-upgradeable"}}});
-    let waived = plan(&[merge(prod("4.18.5", held()), &waiver)], PLAIN, "4.19");
+    for rules in [json!({"cluster-upgradeable": "warn"}), json!({"all": "warn"})] {
+        let warned = site.settings(json!({"rules": rules})).plan("4.19").first();
+        assert_eq!(course(&warned), "blocked");
+        assert_says(&warned["blockers"], "Removed APIs are in use");
+        assert_eq!(course(&site.run("--format json").first()), "blocked");
+    }
+    let ignored = site.settings(json!({"rules": {"cluster-upgradeable": "ignore"}})).plan("4.19").first();
+    assert_eq!(course(&ignored), "ready: prod 4.19.9");
+    let waived = plan(&[merge(prod("4.18.5", held()), &waiver("cluster-upgradeable"))], PLAIN, "4.19");
+    assert_eq!(course(&waived), "ready: prod 4.19.9");
     assert_says(&waived["steps"][0]["unverified"], "skipped by the annotation");
+}
+
+#[test]
+fn a_stored_upgrade_that_the_policy_only_warned_of_is_blocked_too() {
+    let site = Site::new(&[with_image(prod("4.18.5", held()), &image("4.19.9"))], &graph(PLAIN));
+    assert_eq!(course(&site.settings(json!({"rules": {"all": "warn"}})).plan("4.19").first()), "blocked");
+}
+
+#[test]
+fn the_admins_maximum_holds_for_rosa() {
+    let site = Site::new(&[rosa("shop", "4.18.5")], &graph(PLAIN));
+    let planned = site.settings(json!({"releases": {"maximum": "4.19"}})).plan("4.20").first();
+    assert_eq!(course(&planned), "blocked: shop 4.19.9, clean-up");
+    assert_says(&planned["blockers"], "releases.maximum");
 }
 
 #[test]

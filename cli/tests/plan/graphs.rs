@@ -70,3 +70,39 @@ fn a_wrong_call_or_fleet_gives_no_plan() {
     site.write("operator.json", "apiVersion: hypershift.openshift.io/v1beta1\nkind: NodePool\nspec: [");
     site.plan("4.20").assert_refused("operator.json");
 }
+
+fn site_with_a_folder_of_graphs() -> Site {
+    let site = site();
+    site.write("graphs/a.json", graph("4.18.5>4.19.9").to_string());
+    site.write("graphs/b.json", format!("\u{feff}{:#}", graph("4.19.9>4.20.7")));
+    site.write("graphs/README.md", "Fetched each night").write("graphs/._a.json", [0, 5, 22, 7]);
+    site
+}
+
+#[test]
+fn a_folder_of_graphs_and_a_graph_among_the_paths_both_count() {
+    let site = site_with_a_folder_of_graphs();
+    for graphs in ["--graph graphs", "--graph graphs/a.json graphs/b.json", "graphs/a.json graphs/b.json"] {
+        let planned = site.run(&format!("--format json --to 4.20 {graphs}")).first();
+        assert_eq!(course(&planned), "ready: prod 4.19.9, prod 4.20.7", "{graphs}");
+    }
+}
+
+#[test]
+fn a_damaged_graph_among_the_paths_is_refused_and_other_json_is_left_alone() {
+    let site = site_with_a_folder_of_graphs();
+    site.write("flow.json", r#"{"nodes": [{"id": "a"}], "edges": [{"source": "a"}]}"#);
+    assert_eq!(
+        course(&site.run("--format json --to 4.19 graphs/a.json flow.json").first()),
+        "ready: prod 4.19.9"
+    );
+    site.write("graphs/b.json", &graph(PLAIN).to_string()[..200]);
+    for graphs in ["--graph graphs", "--graph graphs/a.json graphs/b.json"] {
+        site.run(&format!("--to 4.20 {graphs}")).assert_refused("b.json: the graph is truncated");
+    }
+    site.write("notes/a.txt", "")
+        .run("--graph notes")
+        .assert_refused("--graph notes: the folder has no .json file");
+    Run::of(&mut site.command(PLANNER, "--graph graph.json graphs/a.json"))
+        .assert_refused("name the fleet too");
+}

@@ -20,7 +20,10 @@ fn a_pool_moves_only_when_the_skew_demands_it_and_at_the_end() {
 #[test]
 fn the_skew_is_the_platforms_and_the_settings() {
     let managed = [rosa("shop", "4.18.5"), rosa_pool("shop", "a", Some("4.17.1"))];
-    assert_eq!(course(&plan(&managed, PLAIN, "4.20")), "ready: shop 4.19.9, a 4.19.9, shop 4.20.7, a 4.20.7");
+    assert_eq!(
+        course(&plan(&managed, PLAIN, "4.20")),
+        "ready: shop 4.19.9, clean-up, a 4.19.9, shop 4.20.7, clean-up, a 4.20.7"
+    );
     let site = Site::new(&[cluster("prod", "4.18.5"), pool("prod", "a", "4.18.5")], &graph(PLAIN));
     let within = |minors| {
         site.settings(json!({"pools": {"maxMinorsBehind": {"hypershift": minors}}})).plan("4.20").first()
@@ -50,6 +53,17 @@ fn a_pool_that_is_ahead_waits_and_is_never_taken_back() {
 }
 
 #[test]
+fn a_pool_that_is_ahead_blocks_nothing_where_the_skew_rule_is_ignored_or_waived() {
+    let (own, ahead) = (cluster("prod", "4.18.5"), pool("prod", "a", "4.19.11"));
+    let site = Site::new(&[own.clone(), ahead.clone()], &graph(PLAIN));
+    let under =
+        |action| course(&site.settings(json!({"rules": {"pool-version-skew": action}})).plan("4.19").first());
+    assert_eq!([under("ignore"), under("warn")], ["ready: prod 4.19.9", "blocked: prod 4.19.9"]);
+    let waived = [own, merge(ahead, &waiver("pool-version-skew"))];
+    assert_eq!(course(&plan(&waived, PLAIN, "4.19")), "ready: prod 4.19.9");
+}
+
+#[test]
 fn a_pool_that_is_upgrading_counts_where_it_ends() {
     let fleet = [cluster("prod", "4.18.5"), with_image(pool("prod", "a", "4.15.1"), &image("4.18.5"))];
     assert_eq!(course(&plan(&fleet, PLAIN, "4.19")), "upgrading: prod 4.19.9, a 4.19.9");
@@ -63,7 +77,7 @@ fn a_pool_of_unknown_version_leaves_its_cluster_unknown() {
         ([rosa("prod", "4.18.5"), rosa_pool("prod", "a", None)], "set that to the version that it runs"),
     ] {
         let unknown = plan(&fleet, PLAIN, "4.19");
-        assert_eq!(course(&unknown), "unknown: prod 4.19.9");
+        assert_eq!(course(&unknown).trim_end_matches(", clean-up"), "unknown: prod 4.19.9");
         assert_says(&unknown["blockers"], remedy);
     }
 }

@@ -113,9 +113,6 @@ fn apply(step: &Value, old: &Value, settings: &Settings, inventory: &Inventory) 
         (running(old), after.named_version(settings)),
         (version_in(&step["from"]), Some(version_in(&step["to"])))
     );
-    if new["spec"]["versionGate"] == "Acknowledge" {
-        new["spec"]["versionGate"] = "WaitForAcknowledge".into();
-    }
     match text(&step["kind"]) {
         "HostedCluster" => merge(new, &json!({"status": cluster("", text(&step["to"]))["status"]})),
         "ROSAMachinePool" => new,
@@ -123,16 +120,25 @@ fn apply(step: &Value, old: &Value, settings: &Settings, inventory: &Inventory) 
     }
 }
 
-/// The risky steps, the steps and the end of each route, by trying them all.
+/// Whether any chain of legal updates takes this version to the next minor.
+fn leads_on(edges: &[Edge], from: Version) -> bool {
+    let mut legal =
+        edges.iter().filter(|it| it.from == from && from < it.to && it.to.minor <= from.minor.next());
+    legal.any(|edge| edge.to.minor > from.minor || leads_on(edges, edge.to))
+}
+
+/// For each route, by trying them all: its risky steps, its steps, whether it is a dead end, and its end.
 fn every_route(
     edges: &[Edge],
     from: Version,
     target: u32,
-) -> Vec<(usize, usize, std::cmp::Reverse<Version>)> {
+) -> Vec<(usize, usize, bool, std::cmp::Reverse<Version>)> {
     let (mut found, mut ends) = (Vec::new(), vec![(from, 0)]);
     for steps in 0.. {
         let arrived = ends.iter().filter(|(at, _)| at.minor == version(target, 0).minor);
-        found.extend(arrived.map(|(at, risky)| (*risky, steps, std::cmp::Reverse(*at))));
+        found.extend(
+            arrived.map(|(at, risky)| (*risky, steps, !leads_on(edges, *at), std::cmp::Reverse(*at))),
+        );
         let onward = |&(at, risky): &(Version, usize)| {
             let legal = edges
                 .iter()
@@ -196,8 +202,10 @@ fn plans_are_accepted_and_as_short_as_can_be() {
                 assert_eq!(says_no_route, best.is_none() && start < version(target, 0));
                 continue;
             }
+            assert_ne!(now[0]["spec"]["versionGate"], "Acknowledge", "an acknowledgement is left behind");
             let of = |object: &Value| {
-                Vec::from_iter(steps.iter().filter(|step| step["name"] == object["metadata"]["name"]))
+                let upgrades = steps.iter().filter(|step| step["from"] != step["to"]);
+                Vec::from_iter(upgrades.filter(|step| step["name"] == object["metadata"]["name"]))
             };
             let (hops, end) = (of(&objects[0]), running(&now[0]));
             let edge = |hop: &&Value| {
@@ -209,7 +217,7 @@ fn plans_are_accepted_and_as_short_as_can_be() {
             );
             if start < version(target, 0) {
                 let risky = hops.iter().filter(|hop| !list(&hop["risks"]).is_empty()).count();
-                assert_eq!(Some((risky, hops.len(), std::cmp::Reverse(end))), best);
+                assert_eq!(Some((risky, hops.len(), !leads_on(&edges, end), std::cmp::Reverse(end))), best);
             }
             let stops: Vec<_> =
                 [start].into_iter().chain(hops.iter().map(|hop| version_in(&hop["to"]))).collect();

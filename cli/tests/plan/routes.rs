@@ -30,6 +30,49 @@ fn the_newest_patch_is_passed_over_if_it_leads_nowhere() {
 }
 
 #[test]
+fn of_routes_that_are_equally_short_one_that_leads_on_is_taken() {
+    let both = "4.18.5>4.19.9 4.18.5>4.19.42";
+    for (onward, expected) in [
+        ("", "4.19.42"),
+        ("4.19.9>4.20.7", "4.19.9"),
+        ("4.19.9?4.20.7", "4.19.9"),
+        ("4.19.9>4.19.11 4.19.11>4.20.7", "4.19.9"),
+        ("4.19.9>4.20.7 4.19.42>4.19.43 4.19.43>4.20.7", "4.19.42"),
+    ] {
+        assert_eq!(route(&format!("{both} {onward}"), "4.19"), format!("ready: prod {expected}"), "{onward}");
+    }
+}
+
+#[test]
+fn without_the_next_minors_graph_a_releases_channels_tell_whether_it_leads_on() {
+    let channels = [
+        ("4.18.5", "stable-4.19,fast-4.19"),
+        ("4.19.9", "stable-4.19,fast-4.19,stable-4.20,fast-4.20"),
+        ("4.19.42", "stable-4.19,fast-4.19,fast-4.20"),
+    ];
+    let listed = with_channels(graph("4.18.5>4.19.9 4.18.5>4.19.42"), &channels);
+    for (channel, expected) in
+        [(json!(null), "4.19.9"), (json!("stable-4.18"), "4.19.9"), (json!("fast-4.18"), "4.19.42")]
+    {
+        let site = Site::new(&[prod("4.18.5", json!({"spec": {"channel": channel}}))], &listed);
+        assert_eq!(course(&site.plan("4.19").first()), format!("ready: prod {expected}"), "{channel}");
+    }
+}
+
+#[test]
+fn a_dead_end_that_is_shorter_or_asked_for_is_taken_with_a_warning() {
+    let edges = "4.18.5>4.19.42 4.18.5>4.18.9 4.18.9>4.19.9 4.19.9>4.20.7";
+    for cluster in [cluster("prod", "4.18.5"), rosa("prod", "4.18.5")] {
+        for target in ["4.19", "4.19.42"] {
+            let site = Site::new(std::slice::from_ref(&cluster), &graph(edges));
+            let planned = site.settings(json!({"rules": {"upgrade-risk": "deny"}})).plan(target).first();
+            assert_eq!([&planned["state"], &planned["steps"][0]["to"]], ["ready", "4.19.42"]);
+            assert_says(&planned["steps"][0]["warnings"], "4.19.42 is a dead end");
+        }
+    }
+}
+
+#[test]
 fn a_version_is_reached_exactly() {
     let edges = "4.18.5>4.19.9 4.18.5>4.19.1 4.19.1>4.19.4";
     assert_eq!(route(edges, "v4.19.4"), "ready: prod 4.19.1, prod 4.19.4");
@@ -113,7 +156,9 @@ fn a_first_hop_that_the_clusters_status_warns_of_is_avoided() {
     let risky = json!({"release": {"version": "4.19.9"}, "risks": [{"name": "New", "url": "https://example.com/new"}],
         "conditions": [{"type": "Recommended", "status": "False"}]});
     let hosted = prod("4.18.5", json!({"status": {"version": {"conditionalUpdates": [risky]}}}));
-    let managed = merge(rosa("prod", "4.18.5"), &json!({"status": {"availableUpgrades": ["4.19.1"]}}));
+    let offered =
+        json!({"spec": {"versionGate": "AlwaysAcknowledge"}, "status": {"availableUpgrades": ["4.19.1"]}});
+    let managed = merge(rosa("prod", "4.18.5"), &offered);
     for cluster in [hosted, managed] {
         let cluster = [cluster];
         assert_eq!(course(&plan(&cluster, "4.18.5>4.19.1 4.18.5>4.19.9", "4.19")), "ready: prod 4.19.1");
@@ -127,7 +172,10 @@ fn upgrading_to_4_19() -> [Value; 3] {
     [
         with_image(cluster("prod", "4.18.5"), &image("4.19.9")),
         merge(prod("4.19.9", json!({"status": {"version": {"history": history}}})), &held()),
-        merge(rosa("prod", "4.18.5"), &json!({"spec": {"version": "4.19.9", "versionGate": "Acknowledge"}})),
+        merge(
+            rosa("prod", "4.18.5"),
+            &json!({"spec": {"version": "4.19.9", "versionGate": "AlwaysAcknowledge"}}),
+        ),
     ]
 }
 
@@ -146,7 +194,7 @@ fn an_upgrade_under_way_is_planned_from_where_it_ends() {
 fn a_rosa_cluster_that_the_service_upgraded_starts_from_what_it_runs() {
     let ahead =
         plan(&[merge(rosa("shop", "4.19.9"), &json!({"spec": {"version": "4.19.1"}}))], PLAIN, "4.20");
-    assert_eq!(course(&ahead), "ready: shop 4.20.7");
+    assert_eq!(course(&ahead), "ready: shop 4.20.7, clean-up");
     assert_says(&ahead["warnings"], "its spec still names 4.19.1");
 }
 

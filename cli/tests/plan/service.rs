@@ -113,7 +113,7 @@ fn each_channel_and_architecture_that_the_fleet_needs_is_fetched_once() {
         "ready: c 4.20.9",
         "ready: d 4.19.9, d 4.20.7",
         "done",
-        "ready: f 4.20.7",
+        "ready: f 4.20.7, clean-up",
     ];
     assert_eq!(Vec::from_iter(run.clusters().iter().map(course)), expected);
     assert_eq!(

@@ -1,10 +1,9 @@
 //! A folder with a fleet and its graphs, and short ways to write both.
 
-use std::fs;
 use std::process::Command;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+use testbed::folder::Folder;
 use testbed::objects::{merge, text};
 
 pub const PLANNER: &str = env!("CARGO_BIN_EXE_cluster-lifecycle-plan");
@@ -104,7 +103,7 @@ pub fn rosa_pool(cluster: &str, name: &str, version: Option<&str>) -> Value {
     })
 }
 
-pub struct Site(TempDir);
+pub struct Site(Folder);
 
 #[derive(Debug)]
 pub struct Run {
@@ -116,7 +115,7 @@ pub struct Run {
 impl Site {
     /// `fleet.json` has these objects, and `operator.json` an operator that supports every version here.
     pub fn new(objects: &[Value], graph: &Value) -> Self {
-        let site = Self(tempfile::tempdir().unwrap());
+        let site = Self(Folder::new());
         site.write("operator.json", operator("4.14", "4.30").to_string());
         site.write("fleet.json", json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string());
         site.write("graph.json", graph.to_string());
@@ -125,9 +124,7 @@ impl Site {
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
-        let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
+        self.0.write(name, content);
         self
     }
 
@@ -137,8 +134,8 @@ impl Site {
 
     /// With none of the caller's proxies, CAs or clusters.
     pub fn command(&self, program: &str, arguments: &str) -> Command {
-        let mut command = Command::new(program);
-        command.env_clear().current_dir(self.0.path()).args(arguments.split_whitespace());
+        let mut command = self.0.command(program);
+        command.args(arguments.split_whitespace());
         command
     }
 
@@ -189,9 +186,12 @@ pub fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
 }
 
-/// A cluster's state and steps, as `ready: prod 4.19.9, workers 4.19.9`.
+/// A cluster's state and steps, as `ready: prod 4.19.9, workers 4.19.9`. A step that keeps the version is a `clean-up`.
 pub fn course(cluster: &Value) -> String {
-    let step = |step: &Value| format!("{} {}", text(&step["name"]), text(&step["to"]));
+    let step = |step: &Value| match step["from"] == step["to"] {
+        true => "clean-up".to_owned(),
+        false => format!("{} {}", text(&step["name"]), text(&step["to"])),
+    };
     let steps: Vec<_> = list(&cluster["steps"]).iter().map(step).collect();
     format!("{}: {}", text(&cluster["state"]), steps.join(", ")).trim_end_matches([':', ' ']).to_owned()
 }
@@ -199,4 +199,33 @@ pub fn course(cluster: &Value) -> String {
 #[track_caller]
 pub fn assert_says(lines: &Value, expected: &str) {
     assert!(list(lines).iter().any(|line| text(line).contains(expected)), "{expected} is not in {lines:#}");
+}
+
+/// The value that each step gives a field: empty if it leaves it, and `-` if it removes it.
+pub fn values(cluster: &Value, field: &str) -> Vec<String> {
+    let of_step = |step: &Value| {
+        let change = list(&step["changes"]).iter().find(|change| change["field"] == field);
+        change.map_or("", |change| change["value"].as_str().unwrap_or("-")).to_owned()
+    };
+    list(&cluster["steps"]).iter().map(of_step).collect()
+}
+
+/// The patch that gives an object one condition.
+pub fn condition(kind: &str, status: &str) -> Value {
+    json!({"status": {"conditions": [{"type": kind, "status": status, "message": "see the operator"}]}})
+}
+
+/// The patch that waives a rule.
+pub fn waiver(rule: &str) -> Value {
+    json!({"metadata": {"annotations": {"cluster-lifecycle-policy/skip": rule}}})
+}
+
+/// Lists the channels of some of a graph's releases.
+pub fn with_channels(mut graph: Value, channels: &[(&str, &str)]) -> Value {
+    for (version, list) in channels {
+        let nodes = graph["nodes"].as_array_mut().unwrap();
+        nodes.iter_mut().find(|node| node["version"] == *version).unwrap()["metadata"][CHANNELS] =
+            json!(list);
+    }
+    graph
 }
