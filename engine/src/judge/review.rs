@@ -103,7 +103,7 @@ pub fn review_write(
                 denials.for_each(|decision| decision.soften(Softening::Mark(path.clone())));
             }
             Ok(None) => {}
-            Err(refused) => decisions.push(about_waivers(false, refused)),
+            Err(refused) => decisions.push(about_waivers(false, *refused)),
         }
     }
     without_echoes(decisions)

@@ -121,17 +121,17 @@ impl<'a> Waivers<'a> {
     }
 
     /// The path of the mark that turns denials into warnings. The error says why a mark does not count.
-    pub fn softening_mark(&self) -> Result<Option<String>, Finding> {
+    pub fn softening_mark(&self) -> Result<Option<String>, Box<Finding>> {
         let Some(requester) = self.request.requester else { return Ok(None) };
         match mark(self.request) {
-            Some(path) if !self.may_waive => Err(Finding::new(
+            Some(path) if !self.may_waive => Err(Box::new(Finding::new(
                 path,
                 format!(
                     "this marks a restored, moved or generated object, but {} may not waive rules",
                     requester.username
                 ),
                 "if that account restores, moves or generates objects, list it in skip.users",
-            )),
+            ))),
             path => Ok(path),
         }
     }

@@ -35,8 +35,8 @@ pub struct Kind {
     pub may_be_generated: bool,
     /// The type that its objects are read into. Several kinds may share one.
     pub view: TypeId,
+    /// Use [`Self::empty`] to call this.
     pub new_view: fn(&'static Kind) -> Box<dyn Object>,
-    pub empty: fn() -> Box<dyn Object>,
     /// Only the commands and tests need the paths, whose code would be a tenth of the module.
     #[cfg(not(target_family = "wasm"))]
     pub paths: fn() -> Vec<String>,
@@ -58,7 +58,6 @@ impl Kind {
             may_be_generated: false,
             view: TypeId::of::<K>(),
             new_view: |_| Box::<K>::default(),
-            empty: || Box::<K>::default(),
             #[cfg(not(target_family = "wasm"))]
             paths: read::paths_of::<K>,
         }

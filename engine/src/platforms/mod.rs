@@ -11,6 +11,7 @@ pub mod upgrades;
 use crate::model::{Kind, Resource};
 
 /// Every kind that rules judge or look up.
+#[expect(clippy::indexing_slicing, reason = "this runs at compile time, where a bad index fails the build")]
 pub static KINDS: &[&Kind] = &{
     let providers = capi::CONTROL_PLANE_PROVIDERS;
     let mut kinds = [capi::Cluster::KIND; WITH_OWN_VIEW.len() + capi::CONTROL_PLANE_PROVIDERS.len()];

@@ -7,10 +7,7 @@ use crate::model::{Kind, KubernetesVersion, Stored};
 pub static CONTROL_PLANE_PROVIDERS: &[Provider] = &[
     Provider {
         name: "kubeadm",
-        kind: Kind {
-            empty: || CONTROL_PLANE_PROVIDERS[0].kind.empty(),
-            ..KubernetesControlPlane::kind_named("KubeadmControlPlane", "kubeadmcontrolplanes", VERSIONS)
-        },
+        kind: KubernetesControlPlane::kind_named("KubeadmControlPlane", "kubeadmcontrolplanes", VERSIONS),
         spelling: Spelling::WithPatch { suffix: "" },
         on_skipped_minor: Reaction::Refuses,
         on_lower_minor: Reaction::RollsOut,
@@ -18,14 +15,11 @@ pub static CONTROL_PLANE_PROVIDERS: &[Provider] = &[
     },
     Provider {
         name: "EKS",
-        kind: Kind {
-            empty: || CONTROL_PLANE_PROVIDERS[1].kind.empty(),
-            ..KubernetesControlPlane::kind_named(
-                "AWSManagedControlPlane",
-                "awsmanagedcontrolplanes",
-                &["v1beta2"],
-            )
-        },
+        kind: KubernetesControlPlane::kind_named(
+            "AWSManagedControlPlane",
+            "awsmanagedcontrolplanes",
+            &["v1beta2"],
+        ),
         spelling: Spelling::MinorOnly,
         on_skipped_minor: Reaction::StepsThrough,
         on_lower_minor: Reaction::Refuses,
