@@ -63,6 +63,7 @@
 use std::sync::Arc;
 
 use super::{Check, Rule};
+use crate::model::upgrade::Architecture;
 use crate::model::{Action, Change, Finding, Image, Report, Version, Versioned, version_changed};
 use crate::platforms::hypershift::{HostedCluster, NodePool};
 use crate::read::Known;
@@ -74,49 +75,22 @@ pub static RULE: Rule = Rule {
     ..Rule::new("pool-architecture", Action::Deny)
 };
 
-const MULTI: &str = "Multi";
-
-pub(super) struct Architecture {
-    /// How a release's tag ends.
-    pub tag: &'static str,
-    /// How `status.payloadArch` spells it. A pool's `spec.arch` has this in lower case.
-    pub name: &'static str,
-}
-
-const ARCHITECTURES: &[Architecture] = &[
-    Architecture { tag: "x86_64", name: "AMD64" },
-    Architecture { tag: "aarch64", name: "ARM64" },
-    Architecture { tag: "ppc64le", name: "PPC64LE" },
-    Architecture { tag: "s390x", name: "S390X" },
-];
-
-impl Architecture {
-    /// The architecture that a tag ends in.
-    pub fn ending(tag: &str) -> Option<&'static Self> {
-        let (_, ending) = tag.rsplit_once('-')?;
-        ARCHITECTURES.iter().find(|architecture| architecture.tag == ending)
-    }
-}
-
 fn check_pool(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
     let Some(arch) = compared_arch(change.object)? else { return Ok(()) };
     check_platform(change.object, arch, report)?;
     let Some(cluster) = change.cluster_if_any()? else { return Ok(()) };
     let payload = match cluster.status.payload_arch.text()? {
-        Some(reported) => ARCHITECTURES.iter().map(|known| known.name).find(|name| *name == reported),
+        Some(reported) => Architecture::named(reported),
         None => payload_in_tag(&cluster)?,
     };
     // The status lags a switch to a multi-arch release.
-    if let Some(payload) = payload.filter(|payload| !arch.eq_ignore_ascii_case(payload))
-        && payload_in_tag(&cluster)? != Some(MULTI)
+    if let Some(payload) = payload.filter(|payload| !has(*payload, arch))
+        && payload_in_tag(&cluster)? != Some(Architecture::MULTI)
     {
         report.finding(Finding::new(
             "spec.arch",
-            format!("{arch} nodes cannot run the cluster's release, which is {payload} only"),
-            format!(
-                "use {}, or move the cluster to a multi-arch release first",
-                payload.to_ascii_lowercase()
-            ),
+            format!("{arch} nodes cannot run the cluster's release, which is {} only", in_status(payload)),
+            format!("use {}, or move the cluster to a multi-arch release first", payload.name),
         ));
     }
     Ok(())
@@ -149,17 +123,17 @@ fn check_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Known<(
     // An image that cannot be read is for the rules about versions to report.
     let Ok(Some(payload)) = payload_in_tag(change.object) else { return Ok(()) };
     let old = change.stored();
-    let before = payload_in_tag(old)?.or(old.status.payload_arch.text()?);
-    if payload == MULTI || before == Some(payload) {
+    let before = payload_in_tag(old)?.or(old.status.payload_arch.text()?.and_then(Architecture::named));
+    if payload == Architecture::MULTI || before == Some(payload) {
         return Ok(());
     }
     let mut other = |pool: &Arc<NodePool>| {
-        let arch = report.part(compared_arch(pool))?.filter(|arch| !arch.eq_ignore_ascii_case(payload))?;
+        let arch = report.part(compared_arch(pool))?.filter(|arch| !has(payload, arch))?;
         Some(format!("{} ({arch})", pool.metadata.name()))
     };
     let others: Vec<_> = change.node_pools()?.iter().filter_map(&mut other).collect();
     if !others.is_empty() {
-        let problem = format!("the new release is {payload} only, so these pools cannot run it");
+        let problem = format!("the new release is {} only, so these pools cannot run it", in_status(payload));
         let finding = Finding::new(HostedCluster::VERSION_PATH, problem, "use the release's -multi image");
         report.finding(finding.listing(others).warn_only_if(before.is_none()));
     }
@@ -177,20 +151,25 @@ pub(super) fn compared_arch(pool: &NodePool) -> Known<Option<&str>> {
     }))
 }
 
-fn payload_in_tag(cluster: &HostedCluster) -> Known<Option<&'static str>> {
+/// Whether a release for `payload` runs on nodes of this `spec.arch`.
+pub(super) fn has(payload: Architecture, arch: &str) -> bool {
+    payload == Architecture::MULTI || arch.eq_ignore_ascii_case(payload.name)
+}
+
+/// The architecture as `status.payloadArch` spells it.
+fn in_status(payload: Architecture) -> String {
+    payload.name.to_ascii_uppercase()
+}
+
+fn payload_in_tag(cluster: &HostedCluster) -> Known<Option<Architecture>> {
     let Some(Image { tag: Some(tag), digest, .. }) = cluster.spec.release.image.text()?.map(Image::parse)
     else {
         return Ok(None);
     };
-    if tag.ends_with("-multi") {
-        return Ok(Some(MULTI));
-    }
+    let (version, architecture) = Architecture::split_tag(tag);
     // Tags such as 4.18.5-multi-x86_64 name one image of a multi-arch release.
-    let parts =
-        tag.split_once('-').filter(|(version, _)| digest.is_none() && Version::parse(version).is_some());
-    Ok(parts
-        .and_then(|(_, ending)| ARCHITECTURES.iter().find(|known| known.tag == ending))
-        .map(|known| known.name))
+    let is_plain = digest.is_none() && !version.contains('-') && Version::parse(version).is_some();
+    Ok(architecture.filter(|architecture| *architecture == Architecture::MULTI || is_plain))
 }
 
 #[cfg(test)]

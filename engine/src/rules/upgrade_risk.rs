@@ -12,7 +12,10 @@
 //!   its channel stays, and that channel reaches the target's minor. Otherwise an unlisted target passes.
 //! - The target is a lower patch of the running minor.
 //!
-//! In the checker, the graph given with `--graph` stands in for a status that does not tell.
+//! In the checker, the graph given with `--graph` stands in for a status that does not tell. With a graph,
+//! the remedy names the route that [the planner](../planner.md#the-route) would take. A move to a dead end
+//! earns a warning whatever this rule's action is. That is a release with no way to the next minor, although
+//! others of its minor have one. Both hold for a ROSAControlPlane too.
 //!
 //! ### NodePool
 //!

@@ -3,8 +3,22 @@
 use std::collections::HashMap;
 
 use super::cluster_status::VersionStatus;
+use crate::model::upgrade::Architecture;
 use crate::model::{Context, Image, Settings, Version};
 use crate::read::{Cause, Known, Unverified};
+
+const OPENSHIFT_REPOSITORY: &str = "quay.io/openshift-release-dev/ocp-release";
+
+impl Image<'_> {
+    /// A mirror can have any tag. In OpenShift's own repository a tag is a version and an architecture, as in
+    /// `4.18.5-multi` and `4.19.0-rc.1-x86_64`.
+    pub fn tag_may_exist(&self) -> bool {
+        let is_release = |tag: &str| {
+            !tag.starts_with('v') && Version::parse(tag).is_some() && Architecture::split_tag(tag).1.is_some()
+        };
+        self.repository != OPENSHIFT_REPOSITORY || self.tag.is_some_and(is_release)
+    }
+}
 
 /// Hands the status of the request's cluster, if it has one, to a reader. It may take a lookup.
 type WithStatus<'a> = &'a dyn Fn(&mut dyn FnMut(&VersionStatus)) -> Known<()>;

@@ -1,6 +1,6 @@
 pub mod images;
 
-use super::offers::Upgrade;
+use super::offers::{Upgrade, without_dead_ends};
 use crate::model::{Change, Finding, Minor, Report, Risk, Version};
 use crate::platforms::hypershift::{
     ConditionalUpdate, FORCE_UPGRADE, HostedCluster, NodePool, Release, UPGRADEABLE,
@@ -16,7 +16,7 @@ pub fn check_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Kno
     let Upgrade { path, running: current, target } = upgrade;
     if version_move.is_forward()? {
         if !matches!(upgrade_path::of_hosted_cluster(change), Ok(Some(_))) {
-            report.findings.extend(forward(change, &upgrade)?);
+            report.findings.extend(forward(change, &upgrade)?.or_else(|| upgrade.dead_end(change)));
         }
     // In the cluster, no status means that nothing has run.
     } else if target.minor == current.minor
@@ -38,8 +38,9 @@ fn version_of(release: &Release) -> Option<Version> {
 fn forward(change: &Change<HostedCluster>, upgrade: &Upgrade) -> Known<Option<Finding>> {
     let status = &change.stored().status.version;
     let is_target = |release| version_of(release) == Some(upgrade.target);
-    let recommended =
-        || status.available_updates.readable().iter().filter_map(version_of).collect::<Vec<_>>();
+    let recommended = || {
+        without_dead_ends(change, status.available_updates.readable().iter().filter_map(version_of).collect())
+    };
     if let Some(update) =
         status.conditional_updates.readable().iter().find(|update| is_target(&update.release))
     {

@@ -1,11 +1,10 @@
 //! Release images that do not pull what their author meant.
 
+use crate::model::upgrade::Architecture;
 use crate::model::{Change, Finding, Image, Report, Version, Versioned};
 use crate::platforms::hypershift::{CONTROL_PLANE_RELEASE_PATH, HostedCluster, NodePool};
 use crate::read::{Known, Text};
-use crate::rules::pool_architecture::{self, Architecture};
-
-const OPENSHIFT_REPOSITORY: &str = "quay.io/openshift-release-dev/ocp-release";
+use crate::rules::pool_architecture;
 
 pub fn check_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Known<()> {
     let old = change.old.map(|old| &old.spec.release.image);
@@ -40,7 +39,7 @@ pub fn check_pool(change: &Change<NodePool>, report: &mut Report) -> Known<()> {
     // A pool has one architecture, and loses nothing with the release for that one.
     if let Some(architecture) = edit.leaves_multi_for(false)
         && let Some(own) = pool_architecture::compared_arch(change.object)?
-        && !architecture.name.eq_ignore_ascii_case(own)
+        && !pool_architecture::has(architecture, own)
     {
         report.finding(
             edit.one_architecture(architecture, &["the pool's ", own, " nodes cannot run"].concat()),
@@ -91,9 +90,8 @@ impl<'a> ImageEdit<'a> {
     }
 
     fn impossible_tag(&self) -> Option<Finding> {
-        let Image { repository, tag, digest, .. } = self.new;
-        let tag = tag.unwrap_or("latest");
-        (repository == OPENSHIFT_REPOSITORY && digest.is_none() && !is_release_tag(tag)).then(|| {
+        let tag = self.new.tag.unwrap_or("latest");
+        (self.new.digest.is_none() && !self.new.tag_may_exist()).then(|| {
             Finding::new(
                 self.path,
                 format!("OpenShift's repository has no tag such as {tag}, so the image cannot be pulled"),
@@ -103,23 +101,17 @@ impl<'a> ImageEdit<'a> {
     }
 
     /// The one architecture that is left, if this edit takes a multi-arch release away.
-    fn leaves_multi_for(&self, is_reported_multi: bool) -> Option<&'static Architecture> {
+    fn leaves_multi_for(&self, is_reported_multi: bool) -> Option<Architecture> {
+        let in_tag = |image: Image| Architecture::split_tag(image.tag?).1;
         // The status may lag the spec, so it counts only where the old tag does not tell.
-        let old_tag = self.old?.tag.unwrap_or_default();
-        let was_multi =
-            old_tag.ends_with("-multi") || is_reported_multi && Architecture::ending(old_tag).is_none();
-        Architecture::ending(self.new.tag?).filter(|_| was_multi && self.old_with_same_digest().is_none())
+        let was_multi = in_tag(self.old?).map_or(is_reported_multi, |old| old == Architecture::MULTI);
+        in_tag(self.new)
+            .filter(|new| was_multi && *new != Architecture::MULTI && self.old_with_same_digest().is_none())
     }
 
-    fn one_architecture(&self, architecture: &Architecture, consequence: &str) -> Finding {
-        let tag = architecture.tag;
+    fn one_architecture(&self, architecture: Architecture, consequence: &str) -> Finding {
+        let tag = architecture.tag_suffix.trim_start_matches('-');
         let problem = format!("it goes from a multi-arch release to one for {tag} only, which {consequence}");
         Finding::new(self.path, problem, "use the release's -multi image")
     }
-}
-
-/// Such as `4.18.5-multi`, `4.19.0-rc.1-x86_64` and `4.18.5-multi-aarch64`.
-fn is_release_tag(tag: &str) -> bool {
-    let starts_with_version = !tag.starts_with('v') && Version::parse(tag).is_some();
-    starts_with_version && (tag.ends_with("-multi") || Architecture::ending(tag).is_some())
 }
