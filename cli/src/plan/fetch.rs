@@ -14,7 +14,7 @@ use crate::graph::{Reply, Target, name_digests};
 
 const MAX_GRAPHS: usize = 200;
 
-/// A graph, and whether a route may do without it.
+/// The channel and the architecture of a graph to fetch, and whether a route may do without it.
 type Need = ((Channel, Architecture), bool);
 
 pub fn fetch(

@@ -6,11 +6,12 @@ use crate::read::{Cause, Known, Unverified};
 #[derive(Clone, Copy, Debug)]
 pub struct Running {
     pub version: Version,
-    /// The old spec stands in for a status, and might have been a typing mistake.
+    /// No status gives a version, so this is the old spec's, which might have been a typing mistake.
     pub may_never_have_run: bool,
 }
 
 impl Running {
+    /// Why a move down to `target` cannot be judged, if this version may never have run.
     pub fn doubt(self, target: Version) -> Unverified {
         let Self { version, .. } = self;
         let reason = format!("{target} is below {version}, but no status says whether {version} ever ran");
@@ -18,11 +19,11 @@ impl Running {
     }
 }
 
-/// A CREATE, or an UPDATE to a version that is neither the old spec's nor the running one.
+/// A change of version: a CREATE, or an UPDATE to a version that is neither the old spec's nor the running one.
 pub struct Move {
     /// The field that names the version.
     pub path: &'static str,
-    /// Why this may only take back a change that never ran. Its findings are then unverified.
+    /// Set if the move may only take back a change that never ran. Its findings then count as unverified.
     pub doubt: Option<Unverified>,
     pub(super) target: Known<Version>,
     pub(super) running: Known<Option<Running>>,
@@ -57,7 +58,7 @@ impl Move {
     }
 }
 
-/// The two versions that a cluster has at once.
+/// The versions that a cluster's pools are compared with: the one in its spec, and the one that it runs.
 pub struct ClusterVersions {
     pub spec: Known<Version>,
     pub running: Known<Option<Version>>,

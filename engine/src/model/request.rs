@@ -12,7 +12,7 @@ pub struct Request<'a> {
     /// The object's API version without its group, such as `v1beta2`.
     pub version: &'a str,
     pub namespace: &'a str,
-    /// The audit scanner and the offline checker have none.
+    /// Who makes the request. The audit scanner and the offline checker have no requester.
     pub requester: Option<Requester<'a>>,
     pub dry_run: bool,
     pub offline: Option<Offline<'a>>,

@@ -13,6 +13,7 @@ use crate::read::{Cause, Known, Text, Unverified};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reported {
     Version(Version),
+    /// It has a status, which says that nothing runs yet.
     NothingYet,
     /// The status does not say, so the old spec stands in, although it may never have run.
     Silent,
@@ -26,9 +27,10 @@ impl From<Option<Version>> for Reported {
     }
 }
 
+/// A kind whose spec names an OpenShift version.
 pub trait Versioned: Resource {
     const VERSION_PATH: &'static str;
-    /// An object may name no version, and then takes its cluster's.
+    /// Whether an object may name no version. It then takes its cluster's.
     const MAY_NAME_NONE: bool = false;
 
     /// The field at [`Self::VERSION_PATH`].
@@ -43,7 +45,7 @@ pub trait Versioned: Resource {
 pub trait ControlPlane: Versioned {
     type Pool: Pool;
 
-    /// Without those that are being deleted, by name.
+    /// The cluster's pools, sorted by name, without those that are being deleted.
     fn pools(change: &Change<Self>, counted: Counted) -> Known<Vec<ListedPool>>;
 }
 
@@ -61,7 +63,7 @@ pub struct ListedPool {
 }
 
 pub trait Pool: Versioned {
-    /// Its controller goes on while it is too far behind, so it can move forward in steps.
+    /// Whether its controller goes on while the pool is too far behind, so that it can move forward in steps.
     const MAY_CATCH_UP: bool;
 
     fn max_minors_behind(settings: &Settings) -> u32;
@@ -75,6 +77,7 @@ pub trait Pool: Versioned {
 }
 
 impl<K: Versioned> Change<'_, K> {
+    /// Nothing, if the request leaves the version alone or returns to the one that is running.
     pub fn version_move(&self) -> Option<&Move> {
         self.version_move.get_or_init(|| self.find_move()).as_ref()
     }
@@ -168,7 +171,7 @@ fn doubt_from_history(history: History, target: Version, running: &mut Running) 
     }
 }
 
-/// When most checks of a version are called for.
+/// Whether an update changes the field that names the version. Most checks of a version run only then.
 pub fn version_changed<K: Versioned>(old: &K, new: &K) -> bool {
     old.version_field() != new.version_field()
 }

@@ -1,7 +1,7 @@
-//! A ROSA cluster's networks, with the defaults and reserved ranges of the service.
+//! A ROSA cluster's networks, with the defaults of the service.
 
-use crate::model::{Metadata, Minor, Network, Object, Report, known_version, required, resource};
-use crate::read::{Integer, Known, Opaque, Status, Text, view};
+use crate::model::{Metadata, Network, Object, Report, resource};
+use crate::read::{Integer, Opaque, Status, Text, view};
 
 view! {
     pub struct RosaNetworks {
@@ -44,24 +44,5 @@ impl RosaNetworks {
             let network = Network::parse(written.or(with_defaults.then_some(default))?, || path.to_owned())?;
             Some(Network { is_default: written.is_none(), ..network })
         })
-    }
-
-    /// OVN's own ranges that this network overlaps, at the version in this field.
-    pub fn ovn_ranges_in(&self, network: &Network, version: &Text) -> Known<Vec<Network<'static>>> {
-        let overlapped =
-            |text, purpose| Network::reserved(text, purpose).filter(|own| own.range.overlaps(&network.range));
-        let mut masquerade = overlapped("169.254.0.0/17", "OVN's masquerade subnet");
-        if self.network_type.is("Other")? {
-            return Ok(Vec::new());
-        }
-        if masquerade.is_some() && known_version(required(version, "spec.version")?)?.minor < Minor::v4(17) {
-            masquerade = overlapped("169.254.169.0/29", "OVN's masquerade subnet");
-        }
-        let ranges = [
-            overlapped("100.64.0.0/16", "OVN's join subnet"),
-            overlapped("100.88.0.0/16", "OVN's transit subnet"),
-            masquerade,
-        ];
-        Ok(ranges.into_iter().flatten().collect())
     }
 }

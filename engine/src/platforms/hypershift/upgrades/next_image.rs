@@ -5,9 +5,6 @@ use crate::model::upgrade::{Architecture, Edit, Payload, Proposal, Release, Rele
 use crate::platforms::hypershift::{HostedCluster, NodePool, VersionStatus};
 use crate::read::Text;
 
-/// Every release's tag in this repository ends in an architecture.
-const OPENSHIFT_REPOSITORY: &str = "quay.io/openshift-release-dev/ocp-release";
-
 /// The image in an object's spec, with all that can name another release like it.
 pub(super) struct CurrentImage<'a> {
     image: Image<'a>,
@@ -73,7 +70,7 @@ impl<'a> CurrentImage<'a> {
         {
             return own.next(release);
         }
-        let will_do = |image: &Image| image.digest.is_some() || !is_pinned && can_be_pulled(image);
+        let will_do = |image: &Image| image.digest.is_some() || !is_pinned && image.tag_may_exist();
         if let Some(image) = of_cluster.map(Image::parse).filter(will_do) {
             return NextImage::known(image.reference.to_owned());
         }
@@ -115,7 +112,7 @@ impl<'a> CurrentImage<'a> {
 
     /// Nothing, unless its own tag is a version in a form that its repository can have.
     fn tag_like_its_own(&self, release: &Release) -> Option<String> {
-        let tag = self.image.tag.filter(|_| can_be_pulled(&self.image))?;
+        let tag = self.image.tag.filter(|_| self.image.tag_may_exist())?;
         let own = Release::named_by(tag)?.to_string();
         let (prefix, suffix) = tag.split_once(&own)?;
         Some(format!("{prefix}{release}{suffix}"))
@@ -140,9 +137,4 @@ fn architecture_in_tag(image: &Image) -> Option<Architecture> {
 
 fn digest_in(reference: &Text) -> Option<&str> {
     Image::parse(reference.present()?).digest
-}
-
-/// Whether its tag may exist. A mirror can have any tag.
-fn can_be_pulled(image: &Image) -> bool {
-    image.repository != OPENSHIFT_REPOSITORY || architecture_in_tag(image).is_some()
 }
