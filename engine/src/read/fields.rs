@@ -6,12 +6,36 @@ use std::sync::Arc;
 use super::fault::Problem;
 use super::{Fault, Known, Token, Unverified, View, accept_object};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub enum Field<T> {
     #[default]
     Absent,
     Unreadable(Arc<Fault>),
     Present(T),
+}
+
+/// If this and `eq` were derived, they would be inlined for hundreds of fields and add 50 KB to the module.
+impl<T: Clone> Clone for Field<T> {
+    #[inline(never)]
+    fn clone(&self) -> Self {
+        match self {
+            Field::Absent => Field::Absent,
+            Field::Unreadable(fault) => Field::Unreadable(fault.clone()),
+            Field::Present(value) => Field::Present(value.clone()),
+        }
+    }
+}
+
+impl<T: PartialEq> PartialEq for Field<T> {
+    #[inline(never)]
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Field::Absent, Field::Absent) => true,
+            (Field::Unreadable(own), Field::Unreadable(other)) => own == other,
+            (Field::Present(own), Field::Present(other)) => own == other,
+            _ => false,
+        }
+    }
 }
 
 impl<T> Field<T> {
@@ -60,6 +84,7 @@ impl View for Text {
         Ok(())
     }
 
+    #[inline(never)]
     fn spoil(&mut self, fault: &Arc<Fault>) {
         *self = Field::Unreadable(fault.clone());
     }
@@ -74,6 +99,7 @@ impl View for Flag {
         Ok(())
     }
 
+    #[inline(never)]
     fn spoil(&mut self, fault: &Arc<Fault>) {
         *self = Field::Unreadable(fault.clone());
     }
@@ -95,6 +121,7 @@ impl View for Integer {
         Ok(())
     }
 
+    #[inline(never)]
     fn spoil(&mut self, fault: &Arc<Fault>) {
         *self = Field::Unreadable(fault.clone());
     }

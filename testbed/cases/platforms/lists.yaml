@@ -66,6 +66,12 @@ cases:
     forbidden: [MachineDeployment, MachinePool]
     expect: {deny: [stranded-pool], mentions: [RBAC]}
 
+  - name: so is one for ROSANetworks
+    settings: *strict
+    create: {from: rosacontrolplane-planned, spec: {rosaNetworkRef: {name: shop-network}}}
+    forbidden: [ROSANetwork]
+    expect: {deny: [network-settings], mentions: [RBAC]}
+
   - name: a missing grant for a control plane never denies, since an install may leave its kind out
     settings: *strict
     create: {from: machinepool}

@@ -167,10 +167,10 @@ cases:
     cluster: [{from: nodepool, spec: *v4-19, status: null}]
     expect: {warn: [stranded-pool], mentions: [would stop Helm]}
 
-  # The operator supports 4.14 to 4.20, and the same commit may upgrade it.
+  # The operator supports 4.14 to 5.1, and the same commit may upgrade it.
   - name: Flux's dry run of a release that the operator lacks only warns
     dryRun: true
-    create: &too-new {from: hostedcluster, metadata: *by-flux, spec: {release: {image: "quay.io/openshift-release-dev/ocp-release:4.21.3-multi"}}}
+    create: &too-new {from: hostedcluster, metadata: *by-flux, spec: {release: {image: "quay.io/openshift-release-dev/ocp-release:5.2.0-multi"}}}
     expect: {warn: [release-supported]}
   - name: its write comes after the operator's, and is denied
     create: *too-new
