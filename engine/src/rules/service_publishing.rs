@@ -86,7 +86,7 @@ fn touches(old: &HostedCluster, new: &HostedCluster) -> bool {
     let (before, after) = (&old.spec, &new.spec);
     before.services != after.services
         || before.platform != after.platform
-        || before.configuration.uses_oidc() != after.configuration.uses_oidc()
+        || before.configuration.authentication != after.configuration.authentication
         || before.configuration.network != after.configuration.network
         || old.metadata.annotations.has(DISABLE_IGNITION) != new.metadata.annotations.has(DISABLE_IGNITION)
 }

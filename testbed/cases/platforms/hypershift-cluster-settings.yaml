@@ -499,3 +499,8 @@ cases:
     old: {from: hostedcluster, <<: *faulty}
     change: {spec: {configuration: {proxy: {httpsProxy: "192.0.2.9:3128"}}}}
     expect: {deny: [cluster-settings]}
+
+  - name: fields that cannot be read do not call for a check while they stay as they are
+    old: {from: hostedcluster, spec: {platform: {aws: {endpointAccess: 1}}, configuration: {authentication: {type: false}, apiServer: {}}}}
+    change: {metadata: {labels: {team: shop}}}
+    expect: {quiet: true}

@@ -26,7 +26,7 @@ const INTERNAL_NAMES: [&str; 9] = [
 pub fn touches(old: &HostedCluster, new: &HostedCluster) -> bool {
     let api_server = &new.spec.configuration.api_server;
     old.spec.configuration.api_server != *api_server
-        || !api_server.is_absent() && compares_names(old) != compares_names(new)
+        || !api_server.is_absent() && compares_names(old).ok() != compares_names(new).ok()
 }
 
 fn compares_names(cluster: &HostedCluster) -> Known<bool> {
