@@ -1,25 +1,23 @@
-//! The policy's own engine, with lookups answered from files.
+//! The checker and the planner: the policy's own engine, with lookups answered from files or a cluster.
 //!
-//! `read` turns paths into manifests, with the help of `kustomize`. `git` and `live` give their
-//! earlier versions, `judge` asks the engine, and `report` writes its answers. `plan` is the
-//! second command, and `graph` reads update graphs for both.
+//! Each folder imports only from those before it in the table in `docs/architecture.md`. To follow a run,
+//! start at `commands/check.rs`.
 
 #![forbid(unsafe_code)]
 
-pub mod command;
-mod exit;
+mod changes;
+mod check;
+pub mod commands;
+mod console;
 mod git;
 mod graph;
-pub mod inputs;
-mod judge;
-mod kustomize;
-mod live;
-mod paths;
-pub mod plan;
-mod programs;
-mod read;
-pub mod report;
-mod settings;
+mod manifest;
+mod plan;
+mod render;
+mod sources;
+mod system;
+mod walk;
+mod yaml;
 
 /// Reading a fleet is mostly small allocations on several threads, which system allocators are slow at.
 #[global_allocator]

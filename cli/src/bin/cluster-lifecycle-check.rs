@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    cluster_lifecycle_check::command::main()
+    cluster_lifecycle_check::commands::check::main()
 }

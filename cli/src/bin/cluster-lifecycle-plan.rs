@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    cluster_lifecycle_check::plan::command::main()
+    cluster_lifecycle_check::commands::plan::main()
 }

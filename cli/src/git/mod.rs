@@ -1,7 +1,9 @@
-//! `--base`: what the paths held at an earlier revision. The repository itself is never changed.
+//! Asks Git about revisions, and gives their files. The repository itself is never changed.
 
-pub mod base;
-pub mod checkout;
-pub mod history;
-pub mod repository;
-mod scratch;
+mod checkout;
+mod repository;
+mod tree;
+
+pub use self::checkout::{Checkout, Scope};
+pub use self::repository::{Commit, FileChange, Repository};
+pub use self::tree::{Resolved, Tree};

@@ -13,11 +13,11 @@ use super::outcome::State;
 use super::output::{Format, Report};
 use super::planner::Planner;
 use super::survey::outcomes;
-use crate::exit::{BAD_INPUT, bad_input, say};
+use crate::changes::Changes;
+use crate::console::{BAD_INPUT, bad_input, say};
 use crate::graph::service::Service;
 use crate::graph::{GraphFiles, Target, name_digests};
-use crate::inputs::Inputs;
-use crate::judge::world::World;
+use crate::sources;
 
 const HELD_UP: u8 = 1;
 
@@ -44,7 +44,7 @@ struct Arguments {
     #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
     timeout: u16,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: sources::Arguments,
     /// How to write the plan
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -68,14 +68,14 @@ fn run(
         to.is_none() || !replies.is_empty() || service.is_some(),
         "--to needs update graphs; pass --graph or --update-service"
     );
-    let (mut read, mut gaps) = inputs.read(None)?;
+    let mut read = inputs.read(None)?;
     name_digests(&replies, &mut read.settings);
-    let world = World::new(&read);
-    gaps.add(&world);
+    let world = Changes::new(&read);
+    let gaps = &world.caveats;
     gaps.notes.iter().for_each(|note| say("note", note));
     // What was not read might be a pool, and a plan without it would be wrong.
-    if !gaps.problems.is_empty() {
-        gaps.problems.iter().for_each(|problem| say("error", &problem.to_string()));
+    if !gaps.errors.is_empty() {
+        gaps.errors.iter().for_each(|problem| say("error", &problem.to_string()));
         return Ok(BAD_INPUT.into());
     }
 

@@ -10,9 +10,9 @@ use cluster_lifecycle_engine::model::{
 use cluster_lifecycle_engine::read::{Known, Unverified};
 use serde_json::Value;
 
-use crate::inputs::Read;
-use crate::judge::lookup::Index;
-use crate::judge::world::{Entry, World};
+use crate::changes::Index;
+use crate::changes::{Changes, ObjectChange};
+use crate::sources::Inputs;
 
 pub struct Fleet<'a> {
     pub objects: Vec<FleetObject<'a>>,
@@ -37,7 +37,7 @@ impl ObjectId {
 
 /// One object of the fleet, as the cluster holds it or will hold it.
 #[derive(Clone, Copy)]
-pub struct FleetObject<'a>(&'a Entry<'a>);
+pub struct FleetObject<'a>(&'a ObjectChange<'a>);
 
 impl<'a> FleetObject<'a> {
     pub fn id(self) -> ObjectId {
@@ -109,13 +109,13 @@ impl<'a> FleetObject<'a> {
 }
 
 impl<'a> Fleet<'a> {
-    pub fn new(read: &'a Read, world: &'a World<'a>, is_live: bool) -> Self {
-        let objects: Vec<_> = world.entries.iter().map(FleetObject).collect();
+    pub fn new(read: &'a Inputs, world: &'a Changes<'a>, is_live: bool) -> Self {
+        let objects: Vec<_> = world.remaining.iter().map(FleetObject).collect();
         Self {
             settings: read.settings.clone(),
             now: SystemTime::now(),
             is_live,
-            index: Index::new(&world.entries, &read.hidden),
+            index: Index::new(&world.remaining, &read.hidden),
             by_id: objects.iter().map(|object| (object.id(), *object)).collect(),
             kinds_in_namespaces: objects.iter().map(|it| (it.kind().name, it.namespace())).collect(),
             objects,

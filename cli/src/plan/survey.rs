@@ -10,7 +10,7 @@ use super::cluster_api;
 use super::fleet::FleetObject;
 use super::outcome::Outcome;
 use super::planner::Planner;
-use crate::report::counted;
+use crate::console::counted;
 
 /// The outcomes, sorted by namespace and name, and notes on what they leave out.
 pub fn outcomes(planner: &Planner) -> (Vec<Outcome>, Vec<String>) {

@@ -71,9 +71,8 @@ fn a_manifest_with_no_namespace_takes_that_of_its_one_twin() {
     assert_eq!(several.verdicts(&format!("--namespace north {CHECK}")), CLEAN);
 }
 
-#[test]
+#[needs::test("git")]
 fn pools_that_nothing_shows_are_not_taken_for_none() {
-    crate::project::needs!("git");
     let project =
         Project::committed(&[("new.yaml", cluster("4.18.5")), ("supported.yaml", SUPPORTED.into())]);
     project.write("new.yaml", cluster("4.19.2"));

@@ -49,7 +49,20 @@ fn every_way_to_write_an_object_gives_the_same_verdict() {
         ("a.json", json.to_owned()),
         ("a.json", format!(r#"{{"apiVersion": "v1", "items": [{json}], "kind": "List"}}"#)),
         ("a.yaml", format!("kind: AWSMachineList\nitems:\n- {}", BAD_MACHINE.replace('\n', "\n  "))),
-        ("a.yaml", format!("\u{feff}a: b\n\u{feff}---\n{BAD_MACHINE}")),
+        ("a.yaml", format!("\u{feff}a: b\n---\n\u{feff}{BAD_MACHINE}")),
+        ("a.yaml", format!("a: [&a 1, *a]\nb: &a h-1 # &a\nc: &c 3\n{head}spec: {{hostID: *a}}")),
+        ("a.yaml", format!("# note\u{85}{}", BAD_MACHINE.replace('\n', "\u{85}"))),
+        (
+            "a.yaml",
+            BAD_MACHINE.replace(
+                "infrastructure.cluster.x-k8s.io/v1beta2",
+                r#""infrastructure.cluster.\x78-k8s.io/v1beta2""#,
+            ),
+        ),
+        ("a.yaml", format!("{head}spec: {{hostID: !!binary aC0x}}")),
+        ("a.yaml", format!("apiVersion: v1\nkind: Secret\nitems:\n- {}", BAD_MACHINE.replace('\n', "\n  "))),
+        ("a.yaml", format!("{other}\n{BAD_MACHINE}")),
+        ("a.yaml", format!("{BAD_MACHINE}  note: '{}'", "[".repeat(5000))),
         (
             "a.json",
             r#"{"apiVersion": "infrastructure.cluster.x-k8s.io/v1beta2", "kind": "AWSMachineList",
@@ -62,7 +75,6 @@ fn every_way_to_write_an_object_gives_the_same_verdict() {
         ("a.json", format!(r#"{{"items": [{}{json}], "kind": "List"}}"#, format!("{other},").repeat(600))),
         ("a.json", format!("[{{}}, {json}]")),
         ("a.json", format!("{{\"kind\": \"Secret\"}} {json}\n{{}}")),
-        ("a.json", format!("{{\"broken\": ]\n{json}")),
         ("a.json", format!(r#"{{"kind": "List", "items": [{{"kind": "List", "items": [{json}]}}]}}"#)),
         (
             "a.yaml",
@@ -91,6 +103,7 @@ fn what_is_not_ours_is_passed_over() {
         ),
         ("tsconfig.json", "{\n  // a: b: c\n  \"a\": [1,],\n}}"),
         ("broken.yaml", "a: b\n c: ["),
+        ("install-config.yaml", "apiVersion: v1\nnetworking:\n  clusterNetwork: [\n"),
         ("role.yaml", "{kind: Role, apiGroups: [hypershift.openshift.io], verbs: [get], verbs: [list]}"),
         ("binary.json", "\0\u{1}"),
         ("notes.txt", "{{{"),
@@ -137,7 +150,14 @@ fn bad_input_exits_2_with_its_file_line_and_cause_after_the_other_findings() {
         ),
         (cluster("4.18.5").replace("name: prod", ""), "b.yaml:1: this HostedCluster has no metadata.name"),
         (BAD_MACHINE.replace("  name", "\tname"), "indent with spaces, not tabs"),
-        (format!("{ours}a: [&a 1, *a]\nb: [&a 2, *a]\nc: &c 3"), "b.yaml:3: the anchor &a is defined twice"),
+        (
+            cluster("4.18.5") + "    <<: {image: example.com/ocp:4.20.1}\n",
+            "b.yaml:7: this merge key << overwrites \"image\"",
+        ),
+        (cluster("4.18.5") + "items: []\n", "b.yaml:7: kubectl takes a HostedCluster with items for a list"),
+        (format!("a: b\r---\r{}", cluster("4.18.5")), "b.yaml:2: kubectl does not read this document"),
+        (format!("a: b\n\u{feff}---\n{}", cluster("4.18.5")), "remove the byte-order mark"),
+        (cluster("4.18.5") + "a: [!b, c]", "a tag has no space after it"),
         (cluster("4.18.5").replace("prod", "no"), "b.yaml:3: metadata.name is not text; quote it"),
         (format!("{{{{- if .Values.on }}}}\n{}", cluster("4.18.5")), "a template that was not rendered"),
         (
@@ -188,7 +208,7 @@ fn templates_that_other_tools_render_later_are_no_mistake() {
 #[test]
 fn a_missing_path_and_a_huge_file_are_named() {
     let project = Project::with(&[("a.yaml", BAD_MACHINE)]);
-    File::create(project.0.path().join("huge.yaml")).unwrap().set_len(513 << 20).unwrap();
+    File::create(project.root().join("huge.yaml")).unwrap().set_len(513 << 20).unwrap();
     let run = project.check("a.yaml absent.yaml huge.yaml");
     assert!(run.code == 2 && run.stdout.contains("[dedicated-host]"), "{run:?}");
     assert!(
@@ -322,4 +342,12 @@ fn folders_that_link_to_each_other_are_walked_once() {
         project.link(&format!("{from}/to-{to}"), format!("../{to}"));
     }
     assert_eq!(project.denials(". 7"), ["dedicated-host 7/a.yaml:6"]);
+}
+
+#[test]
+fn a_placeholder_that_is_meant_for_the_cluster_hides_nothing() {
+    let cluster = "{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, metadata: {name: web}, spec: {topology: {variables: [
+        {name: hostname, value: '{{ ds.meta_data.hostname }}'}, {name: script, value: 'echo ${HOME}'}]}}}";
+    let run = Project::with(&[("a.yaml", cluster)]).json("a.yaml");
+    assert_eq!((run.code, &run.json()["objects"]), (0, &1.into()), "{run:?}");
 }

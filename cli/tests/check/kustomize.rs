@@ -2,7 +2,7 @@
 
 use std::net::TcpListener;
 
-use crate::project::{BAD_MACHINE, CLEAN, Project, Run, SUPPORTED, cluster, needs, pair, pool};
+use crate::project::{BAD_MACHINE, CLEAN, Project, Run, SUPPORTED, cluster, pair, pool};
 
 const CHECK: &str = "--base HEAD .";
 const PROD: &str = "overlays/prod/kustomization.yaml";
@@ -27,20 +27,17 @@ pub fn fleet() -> Project {
     ])
 }
 
-/// A program that only leaves the file `ran` in the project, and a PATH that starts with it.
+/// Puts a program on PATH that adds a line to the file `ran` each time that it is run.
 #[cfg(unix)]
-fn decoy(project: &Project, name: &str, then: &str) -> std::ffi::OsString {
-    use std::os::unix::fs::PermissionsExt;
-    let file = format!("bin/{name}");
-    project.write(&file, format!("#!/bin/sh\necho >>'{}'\n{then}\n", project.path("ran").display()));
-    std::fs::set_permissions(project.path(&file), PermissionsExt::from_mode(0o755)).unwrap();
-    let path = std::env::var_os("PATH").unwrap();
-    std::env::join_paths([project.path("bin")].into_iter().chain(std::env::split_paths(&path))).unwrap()
+pub fn decoy(project: &Project, name: &str, then: &str) {
+    project.write(
+        &format!("bin/{name}"),
+        format!("#!/bin/sh\necho >>'{}'\n{then}\n", project.path("ran").display()),
+    );
 }
 
-#[test]
+#[needs::test("git", "kustomize")]
 fn each_root_is_judged_and_nothing_that_it_includes() {
-    needs!("git", "kustomize");
     let project = fleet();
     assert_eq!((project.verdicts("."), &project.json(".").json()["objects"]), (vec![], &4.into()));
     project.write("overlays/prod/release.yaml", patch("4.19.2"));
@@ -57,9 +54,8 @@ fn each_root_is_judged_and_nothing_that_it_includes() {
     assert!(project.check(CHECK).stdout.contains("HostedCluster prod/prod (rendered from overlays/prod)"));
 }
 
-#[test]
+#[needs::test("git", "kustomize")]
 fn a_finding_points_at_what_set_the_value() {
-    needs!("git", "kustomize");
     let image = "example.com/ocp:4.13.1";
     let inline = format!(
         "patches:\n- target: {{kind: HostedCluster}}\n  patch: |-\n    - op: replace\n      path: /spec/release/image\n      value: {image}\n"
@@ -93,9 +89,8 @@ fn a_finding_points_at_what_set_the_value() {
     }
 }
 
-#[test]
+#[needs::test("git", "kustomize")]
 fn taking_a_patch_back_is_a_revert() {
-    needs!("git", "kustomize");
     let project = fleet();
     project.write(PROD, "namespace: prod\nresources: [../../base]");
     project.remove("overlays/prod/release.yaml");
@@ -108,9 +103,8 @@ fn taking_a_patch_back_is_a_revert() {
     assert_eq!(project.denials(CHECK), CLEAN);
 }
 
-#[test]
+#[needs::test("git", "kustomize")]
 fn a_root_that_cannot_be_rendered_is_listed_and_its_resources_are_judged() {
-    needs!("git", "kustomize");
     for (keys, reason) in [
         ("resources: [a.yaml, absent.yaml]", "absent.yaml"),
         ("resources: [a.yaml, ../site]", "cycle"),
@@ -131,7 +125,7 @@ fn a_root_that_cannot_be_rendered_is_listed_and_its_resources_are_judged() {
     }
 }
 
-#[test]
+#[needs::test("kustomize")]
 fn so_is_one_that_reaches_our_kinds_only_through_a_chart() {
     let project = Project::with(&[
         ("site/kustomization.yaml", "helmGlobals: {chartHome: ..}\nhelmCharts: [{name: hosted}]"),
@@ -147,20 +141,21 @@ fn the_patches_of_a_broken_kustomization_are_no_objects() {
     project.check(".").assert_refused("this root was not rendered: kustomization.yaml: YAML does not parse");
 }
 
-#[test]
+#[needs::test("git", "kustomize")]
 fn a_change_that_mends_a_root_is_not_compared_with_its_base() {
-    needs!("git", "kustomize");
     let project = fleet();
     project.write("overlays/dev/kustomization.yaml", overlay("dev") + "- path: absent.yaml");
     project.commit();
     project.write("overlays/dev/kustomization.yaml", overlay("dev"));
     let run = project.json(CHECK);
-    assert!(run.code == 0 && run.stderr.contains("could not be read at HEAD is judged as new"), "{run:?}");
+    assert!(
+        run.code == 0 && run.not_checked()[0].contains("was not compared with an earlier version"),
+        "{run:?}"
+    );
 }
 
-#[test]
+#[needs::test("kustomize")]
 fn nothing_is_fetched_without_leave() {
-    needs!("kustomize");
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     server.set_nonblocking(true).unwrap();
     let url = format!("http://{}/a.yaml", server.local_addr().unwrap());
@@ -191,23 +186,21 @@ fn nothing_is_fetched_without_leave() {
     assert!(server.accept().is_err());
 }
 
-#[test]
+#[needs::test("git", "kustomize")]
 fn with_leave_a_remote_base_is_rendered() {
-    needs!("git", "kustomize");
     let remote =
         Project::committed(&[("kustomization.yaml", "resources: [a.yaml]"), ("a.yaml", BAD_MACHINE)]);
     let project = Project::with(&[(
         "kustomization.yaml",
-        format!("resources: ['file://{}']", remote.0.path().display()),
+        format!("resources: ['file://{}']", remote.root().display()),
     )]);
     assert_eq!(project.denials("."), CLEAN);
     assert_eq!(project.denials("--allow-remote ."), ["dedicated-host kustomization.yaml:1"]);
 }
 
 #[cfg(unix)]
-#[test]
+#[needs::test("kustomize")]
 fn no_plugin_or_helm_is_run() {
-    needs!("kustomize");
     let function = "{apiVersion: a/v1, kind: A, metadata: {name: a, annotations: {config.kubernetes.io/function: 'exec: {path: bin/helm}'}}}";
     for keys in ["generators: [function.yaml]", "helmCharts: [{name: a}]"] {
         let project = Project::with(&[
@@ -215,33 +208,77 @@ fn no_plugin_or_helm_is_run() {
             ("a.yaml", cluster("4.18.5")),
             ("function.yaml", function.into()),
         ]);
-        let run = Run::of(
-            project.checker("--format json --allow-remote .").env("PATH", decoy(&project, "helm", "")),
-        );
+        decoy(&project, "helm", "");
+        let run = project.json("--allow-remote .");
         assert!(run.not_checked().len() == 1 && !project.path("ran").exists(), "{run:?}");
     }
 }
 
 #[cfg(unix)]
-#[test]
+#[needs::test("git", "kustomize")]
 fn only_roots_that_reach_our_kinds_are_rendered_and_unchanged_ones_once() {
-    needs!("git", "kustomize");
     let project = fleet();
     project.write("app/kustomization.yaml", "resources: [absent.yaml]");
     project.write("overlays/prod/release.yaml", patch("4.19.2"));
     let [kustomize] = testbed::programs::find(["kustomize"]).unwrap();
-    let path = decoy(&project, "kustomize", &format!("exec '{}' \"$@\"", kustomize.display()));
-    let run = Run::of(project.checker("--strict --base HEAD .").env("PATH", path));
+    decoy(&project, "kustomize", &format!("exec '{}' \"$@\"", kustomize.display()));
+    let run = project.check("--strict --base HEAD .");
     assert_eq!((run.code, std::fs::read(project.path("ran")).unwrap().len()), (0, 3), "{run:?}");
 }
 
 #[cfg(unix)]
-#[test]
+#[needs::test("git", "kubectl")]
 fn kubectl_stands_in_for_kustomize_and_the_lack_of_both_is_said() {
-    needs!("git", "kubectl");
     let project = fleet();
     let check = || Run::of(project.checker("--format json .").env("PATH", project.path("bin")));
-    assert!(check().not_checked()[0].contains("neither kustomize nor kubectl is on PATH"));
+    check().assert_refused("neither kustomize nor kubectl is on PATH");
     project.link("bin/kubectl", &testbed::programs::find(["kubectl"]).unwrap()[0]);
     assert_eq!((check().not_checked(), &check().json()["objects"]), (vec![], &4.into()));
+}
+
+#[needs::test("git", "kustomize")]
+fn a_finding_points_at_its_own_overlay_where_each_renames_one_base() {
+    let overlay = "resources: [../base]\npatches: [{path: c.yaml, target: {kind: HostedCluster}, options: {allowNameChange: true}}]";
+    let project = Project::with(&[
+        ("kustomization.yaml", "resources: [api, web]".to_owned()),
+        ("base/kustomization.yaml", "resources: [c.yaml]".into()),
+        ("base/c.yaml", cluster("4.18.5")),
+        ("supported.yaml", SUPPORTED.into()),
+    ]);
+    for name in ["api", "web"] {
+        project.write(&format!("{name}/kustomization.yaml"), overlay);
+        project.write(&format!("{name}/c.yaml"), cluster("4.13.1").replace("prod", name));
+    }
+    assert_eq!(project.denials("."), ["release-supported api/c.yaml:6", "release-supported web/c.yaml:6"]);
+}
+
+#[needs::test("git", "kustomize")]
+fn a_rollback_of_an_overlay_is_judged_by_its_history() {
+    let project = fleet();
+    for version in ["4.19.2", "4.20.1"] {
+        project.write("overlays/prod/release.yaml", patch(version));
+        project.commit();
+    }
+    project.git("mv overlays/prod overlays/live");
+    project.commit();
+    project.write("overlays/live/release.yaml", patch("4.19.2"));
+    assert_eq!(project.denials(CHECK), CLEAN);
+    project.write("overlays/live/release.yaml", patch("4.18.5"));
+    assert!(project.verdicts(CHECK).contains(&"deny upgrade-path prod".into()));
+}
+
+#[cfg(unix)]
+#[needs::test("kustomize")]
+fn a_base_behind_a_link_and_the_files_of_a_plugin_are_found() {
+    let transformer = "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: patch.yaml}";
+    let project = Project::with(&[
+        ("site/kustomization.yaml", "resources: [linked]\ntransformers: [../plugins]".to_owned()),
+        ("site/patch.yaml", BAD_MACHINE.into()),
+        ("plugins/kustomization.yaml", "resources: [t.yaml]".into()),
+        ("plugins/t.yaml", transformer.into()),
+        ("base/kustomization.yaml", "resources: [a.yaml]".into()),
+        ("base/a.yaml", BAD_MACHINE.replace("hostID", "ami")),
+    ]);
+    project.link("site/linked", "../base");
+    assert_eq!(project.verdicts("site"), ["deny dedicated-host web"]);
 }

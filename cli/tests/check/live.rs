@@ -116,3 +116,25 @@ fn a_cluster_that_cannot_be_read_exits_2() {
     project.check(&format!("--context absent {LIVE}")).assert_refused("absent");
     project.check("--context a a.yaml").assert_refused("--live");
 }
+
+#[test]
+fn what_has_no_namespace_is_asked_for_under_none() {
+    let project = Project::with(&[("a.yaml", cluster("4.19.2"))]);
+    let requests = serve(&project, whole_fleet);
+    project.check(LIVE);
+    let network = "GET /apis/config.openshift.io/v1/networks/cluster";
+    assert!(requests.lock().unwrap().iter().any(|request| request.starts_with(network)), "{requests:?}");
+}
+
+#[test]
+fn a_kubeconfig_may_log_in_with_oidc() {
+    let project = Project::with(&[("a.yaml", cluster("4.19.2"))]);
+    serve(&project, whole_fleet);
+    // The token's claims say that it expires in 2100, so it needs no refresh.
+    let provider = json!({"name": "oidc", "config": {"id-token": "e30.eyJleHAiOjQxMDI0NDQ4MDB9.e30"}});
+    let mut config: Value = serde_json::from_str(&project.read("config")).unwrap();
+    config["users"] = json!([{"name": "a", "user": {"auth-provider": provider}}]);
+    config["contexts"][0]["context"]["user"] = "a".into();
+    project.write("config", config.to_string());
+    assert_eq!(project.denials(LIVE), ["stranded-pool a.yaml:6"]);
+}

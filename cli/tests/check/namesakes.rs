@@ -3,7 +3,7 @@
 use serde_json::json;
 use testbed::objects::{base, patched, without_status};
 
-use crate::project::{CLEAN, Project, SUPPORTED, cluster, needs, pair, pool};
+use crate::project::{CLEAN, Project, SUPPORTED, cluster, pair, pool};
 
 fn sites(files: &[(&'static str, String)]) -> Vec<(&'static str, String)> {
     [files, &[("supported.yaml", SUPPORTED.into())]].concat()
@@ -56,7 +56,7 @@ fn so_does_a_rosa_pool() {
     );
 }
 
-#[test]
+#[needs::test("git")]
 fn so_do_the_workers_of_cluster_api() {
     let site = |control_plane: &str, workers: &str| {
         let objects = [
@@ -66,7 +66,6 @@ fn so_do_the_workers_of_cluster_api() {
         ];
         json!(objects.map(without_status)).to_string()
     };
-    needs!("git");
     let project = Project::committed(&[
         ("a/web.json", site("v1.29.0", "v1.29.0")),
         ("b/web.json", site("v1.33.0", "v1.33.0")),
@@ -77,9 +76,8 @@ fn so_do_the_workers_of_cluster_api() {
     assert_eq!(project.denials("--base HEAD ."), ["pool-version-skew a/web.json:1"]);
 }
 
-#[test]
+#[needs::test("git")]
 fn each_is_compared_with_its_own_earlier_version() {
-    needs!("git");
     let project =
         Project::committed(&sites(&[("old/a/c.yaml", pair("4.16.3")), ("old/b/c.yaml", pair("4.18.5"))]));
     project.write("old/a/c.yaml", pair("4.18.5"));
@@ -88,9 +86,8 @@ fn each_is_compared_with_its_own_earlier_version() {
     assert_eq!(project.denials("--base HEAD ."), ["upgrade-path new/a/c.yaml:6"]);
 }
 
-#[test]
+#[needs::test("git")]
 fn a_moved_file_is_an_update_and_a_copy_is_new() {
-    needs!("git");
     let project = Project::committed(&sites(&[("a/c.yaml", pair("4.16.3"))]));
     project.write("a/copy.yaml", pair("4.20.1"));
     project.write("b/c.yaml", pair("4.20.1"));
@@ -110,5 +107,5 @@ fn a_dump_that_fits_several_is_not_guessed_at() {
         ("live", cluster("4.16.3")),
     ]));
     let run = project.json("--previous live .");
-    assert!(run.code == 0 && run.not_checked().len() == 2 && run.stdout.contains("judged as new"), "{run:?}");
+    assert!(run.code == 0 && run.not_checked().len() == 2 && run.stdout.contains("was not compared"), "{run:?}");
 }

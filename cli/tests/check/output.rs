@@ -25,6 +25,7 @@ fn text() {
         b.yaml:6: deny [dedicated-host] AWSMachine default/web
           6 |   hostID: h-0a1b2c3d4e5f60718
           spec.hostID: the dedicated host h-0a1b2c3d4e5f60718 needs tenancy: host; set tenancy: host, or remove hostID
+          hint: to waive the rule, name it in the annotation cluster-lifecycle-policy/skip on this AWSMachine
 
         b.yaml:13: skipped [dedicated-host] AWSMachine default/db
           13 |     cluster-lifecycle-policy/skip: dedicated-host
@@ -38,7 +39,7 @@ fn text() {
 #[test]
 fn github() {
     expect![[r#"
-        ::error file=b.yaml,line=6,title=dedicated-host::[dedicated-host] AWSMachine default/web: spec.hostID: the dedicated host h-0a1b2c3d4e5f60718 needs tenancy: host; set tenancy: host, or remove hostID
+        ::error file=b.yaml,line=6,title=dedicated-host::[dedicated-host] AWSMachine default/web: spec.hostID: the dedicated host h-0a1b2c3d4e5f60718 needs tenancy: host; set tenancy: host, or remove hostID (to waive the rule, name it in the annotation cluster-lifecycle-policy/skip on this AWSMachine)
         ::error file=absent.yaml,title=cannot be checked::…
         ::notice file=b.yaml,line=13,title=dedicated-host::[dedicated-host] AWSMachine default/db: not checked: skipped by the annotation cluster-lifecycle-policy/skip
         Checked 2 objects: 1 denial, 1 skipped, 1 input error.
@@ -55,6 +56,7 @@ fn json() {
     expect![[r#"
         {
           "objects": 2,
+          "unchangedRoots": 0,
           "findings": [
             {
               "rule": "dedicated-host",
@@ -64,6 +66,7 @@ fn json() {
               "name": "web",
               "path": "spec.hostID",
               "message": "the dedicated host h-0a1b2c3d4e5f60718 needs tenancy: host; set tenancy: host, or remove hostID",
+              "hint": "to waive the rule, name it in the annotation cluster-lifecycle-policy/skip on this AWSMachine",
               "file": "b.yaml",
               "line": 6
             },
@@ -79,7 +82,9 @@ fn json() {
               "line": 13
             }
           ],
-          "notChecked": []
+          "notChecked": [],
+          "errors": [],
+          "notes": []
         }
     "#]].assert_eq(&fleet().check("--format json b.yaml").stdout);
 }
@@ -144,7 +149,7 @@ fn a_closed_pipe_changes_no_verdict() {
 #[test]
 fn github_gets_the_denials_first_and_the_totals() {
     let project = Project::with(&[("z.yaml", BAD_MACHINE)]);
-    (0..12).for_each(|site| project.write(&format!("{site}.yaml"), cluster("${VERSION}")));
+    (0..12).for_each(|site| drop(project.write(&format!("{site}.yaml"), cluster("${VERSION}"))));
     let run = project.check("--format github .");
     assert!(run.stdout.starts_with("::error file=z.yaml,line=6,"), "{run:?}");
     assert!(
@@ -185,4 +190,38 @@ fn the_summary_counts_new_and_updated_objects_apart() {
     project.write("live.yaml", cluster("4.18.5") + "---\n" + &pool("4.18.0"));
     let run = project.check("--previous live.yaml a.yaml b.yaml");
     assert!(run.stdout.contains("Checked 4 objects (2 new, 1 updated, 1 unchanged): 1 denial"), "{run:?}");
+}
+
+#[test]
+fn every_format_has_the_notes_and_the_input_errors() {
+    let project = Project::with(&[("a.yaml", BAD_MACHINE.replace("AWSMachine", "AWSMachines"))]);
+    for format in ["json", "github", "sarif"] {
+        let run = project.check(&format!("--format {format} a.yaml absent.yaml"));
+        assert!(run.stdout.contains("passed over the kind") && run.stdout.contains("absent.yaml"), "{run:?}");
+    }
+}
+
+#[needs::test("git")]
+fn sarif_is_as_github_needs_it() {
+    let project = Project::committed(&[("fleet/a.yaml", BAD_MACHINE)]);
+    let mut checker = project.checker("--format sarif a.yaml absent.yaml");
+    let log = crate::project::Run::of(checker.current_dir(project.path("fleet"))).json();
+    let uri = "/runs/0/results/0/locations/0/physicalLocation/artifactLocation/uri";
+    assert_eq!(log.pointer(uri).unwrap(), "fleet/a.yaml");
+    assert_eq!(log["runs"][0]["invocations"][0]["executionSuccessful"], true);
+    assert_eq!(project.pipe(BAD_MACHINE, "--format sarif -").json().pointer(uri).unwrap(), "%3Cstdin%3E");
+}
+
+#[test]
+fn one_run_writes_several_formats() {
+    let project = fleet();
+    let run = project.check("--output json=report --output text=log b.yaml");
+    assert_eq!((project.read("report"), project.read("log")), (project.json("b.yaml").stdout, run.stdout));
+}
+
+#[test]
+fn what_is_no_rule_is_explained_too() {
+    for name in ["skip", "out-of-sight"] {
+        assert!(fleet().check(&format!("--explain {name}")).stdout.starts_with(&format!("# {name}\n")));
+    }
 }

@@ -1,12 +1,11 @@
 //! A temporary folder to run the command in.
 
-use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::ops::Deref;
 use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
-use tempfile::TempDir;
+use testbed::folder::Folder;
 
 pub const SUPPORTED: &str = "apiVersion: v1
 kind: ConfigMap
@@ -42,20 +41,15 @@ pub fn pair(version: &str) -> String {
 
 pub const CLEAN: [&str; 0] = [];
 
-/// Ends a test as skipped, where one of these programs is missing.
-macro_rules! needs {
-    ($($program:literal),+) => {
-        if let Err(missing) = testbed::programs::find([$($program),+]) {
-            use std::io::Write;
-            let test = std::thread::current().name().unwrap_or_default().to_owned();
-            // Written directly, since the test harness hides what eprintln! prints.
-            return writeln!(std::io::stderr(), "SKIPPED {test}: {missing}").unwrap();
-        }
-    };
-}
-pub(crate) use needs;
+pub struct Project(Folder);
 
-pub struct Project(pub TempDir);
+impl Deref for Project {
+    type Target = Folder;
+
+    fn deref(&self) -> &Folder {
+        &self.0
+    }
+}
 
 #[derive(Debug)]
 pub struct Run {
@@ -65,53 +59,28 @@ pub struct Run {
 }
 
 impl Project {
-    pub fn with<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Self {
-        let project = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, content)| project.write(name, content));
-        project
+    pub fn empty() -> Self {
+        Self(Folder::new())
+    }
+
+    pub fn with(files: &[(&str, impl AsRef<[u8]>)]) -> Self {
+        Self(Folder::with(files))
     }
 
     /// A repository with these files in its one commit, on `main`.
-    pub fn committed<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Self {
+    pub fn committed(files: &[(&str, impl AsRef<[u8]>)]) -> Self {
         let project = Self::with(files);
-        project.git("init --quiet --initial-branch=main");
         project.commit();
         project
     }
 
-    pub fn git(&self, arguments: &str) -> String {
-        let settings = "-c user.name=test -c user.email=test@example.com -c protocol.file.allow=always";
-        testbed::programs::run(&mut self.command("git", &format!("{settings} {arguments}"))).unwrap()
-    }
-
     pub fn commit(&self) {
-        self.git("add --all --force");
-        self.git("commit --quiet --allow-empty --message=change");
+        self.0.commit(".");
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn remove(&self, name: &str) {
-        fs::remove_file(self.path(name)).unwrap();
-    }
-
-    #[cfg(unix)]
-    pub fn link(&self, name: &str, target: impl AsRef<std::path::Path>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
-    }
-
-    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        let path = self.path(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
-    }
-
+    /// The arguments are split at spaces.
     pub fn command(&self, program: &str, arguments: &str) -> Command {
-        let mut command = Command::new(program);
-        command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(self.0.path());
+        let mut command = self.0.command(program);
         command.args(arguments.split_whitespace());
         command
     }

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use crate::project::{Project, Run, needs, pair};
+use crate::project::{Project, Run, pair};
 
 /// It must pass a rise of one minor in this file, and deny a rise of two there.
 #[track_caller]
@@ -29,15 +29,13 @@ fn follow(heading: &str, others: &[(&str, &str)], file: &str, content: impl Fn(&
     }
 }
 
-#[test]
+#[needs::test("git")]
 fn plain_files() {
-    needs!("git");
     follow("Plain files", &[], "clusters/prod.yaml", pair);
 }
 
-#[test]
+#[needs::test("git", "kustomize")]
 fn kustomize() {
-    needs!("git", "kustomize");
     let others = [
         ("base/kustomization.yaml", "resources: [prod.yaml]"),
         ("base/prod.yaml", &pair("4.17.9")),
@@ -46,9 +44,8 @@ fn kustomize() {
     follow("Kustomize", &others, "overlays/prod/release.yaml", pair);
 }
 
-#[test]
+#[needs::test("git", "helm")]
 fn helm() {
-    needs!("git", "helm");
     let others = [
         ("chart/Chart.yaml", "{apiVersion: v2, name: hosted, version: 0.1.0}"),
         ("chart/templates/prod.yaml", &pair("{{ .Values.version }}")),
@@ -56,9 +53,8 @@ fn helm() {
     follow("Helm", &others, "values/prod.yaml", |version| format!("version: {version}"));
 }
 
-#[test]
+#[needs::test("git", "kustomize", "envsubst")]
 fn flux() {
-    needs!("git", "kustomize", "envsubst");
     let others = [
         ("hosted/kustomization.yaml", "resources: [prod.yaml]"),
         ("hosted/prod.yaml", &pair("${cluster_version}")),
@@ -68,8 +64,7 @@ fn flux() {
     });
 }
 
-#[test]
+#[needs::test("git")]
 fn argo_cd() {
-    needs!("git");
     follow("Argo CD", &[], "apps/hosted-clusters/prod.yaml", pair);
 }

@@ -1,7 +1,7 @@
 //! `--render`.
 #![cfg(unix)]
 
-use crate::project::{BAD_MACHINE, CLEAN, Project, Run, cluster, needs};
+use crate::project::{BAD_MACHINE, CLEAN, Project, Run, cluster};
 
 const FILL: &str = r#"sed "s/VERSION/$(cat {})/" template.txt"#;
 
@@ -13,9 +13,8 @@ fn fleet(version: &str) -> Project {
     Project::committed(&[("template.txt", cluster("VERSION")), ("values/east", version.into())])
 }
 
-#[test]
+#[needs::test("git")]
 fn each_path_is_rendered_in_both_revisions() {
-    needs!("git");
     let project = fleet("4.18.5");
     project.write("values/east", "4.20.1");
     project.write("values/new", "4.20.1");
@@ -45,9 +44,8 @@ fn the_path_is_never_shell_text_or_an_option() {
     }
 }
 
-#[test]
+#[needs::test("git")]
 fn a_renderer_that_fails_exits_2_in_its_own_words() {
-    needs!("git");
     let project = fleet("4.18.5");
     render(&project, "echo no chart >&2; exit 3", "values/east")
         .assert_refused("values/east: --render failed: no chart");

@@ -65,3 +65,16 @@ fn alone_it_checks_the_settings() {
         assert!(run.code == 0 && run.stdout.contains("the settings are valid"), "{run:?}");
     }
 }
+
+#[test]
+fn of_several_settings_the_later_wins() {
+    let project = Project::with(&[
+        ("a.yaml", BAD_MACHINE),
+        ("cluster", "settings: {rules: {dedicated-host: warn}}"),
+        ("other", "rules: {upgrade-path: warn}"),
+        ("ci", "rules: {all: deny}"),
+    ]);
+    assert_eq!(project.verdicts("--settings cluster --settings other a.yaml"), ["warn dedicated-host web"]);
+    assert_eq!(project.verdicts("--settings cluster --settings ci a.yaml"), DENIED);
+    assert_eq!(project.verdicts("--settings ci --settings cluster a.yaml"), ["warn dedicated-host web"]);
+}

@@ -1,6 +1,6 @@
 //! Objects inside Open Cluster Management's wrappers.
 
-use crate::project::{BAD_MACHINE, CLEAN, Project, SUPPORTED, cluster, needs, pool};
+use crate::project::{BAD_MACHINE, CLEAN, Project, SUPPORTED, cluster, pool};
 
 fn nested(text: &str, indent: usize) -> String {
     text.trim_end().replace('\n', &format!("\n{}", " ".repeat(indent))) + "\n"
@@ -28,9 +28,8 @@ fn policy(template: &str) -> String {
     format!("{head}\nspec:\n  policy-templates:\n  - objectDefinition:\n      {}", nested(template, 6))
 }
 
-#[test]
+#[needs::test("git")]
 fn each_managed_cluster_has_objects_of_its_own() {
-    needs!("git");
     let works = |east: &str| {
         work("east", &[cluster(east), pool("4.16.3")]) + &work("west", &[cluster("4.20.1"), pool("4.20.1")])
     };

@@ -35,14 +35,14 @@ pub struct Offline<'a> {
     pub graph: Option<&'a dyn UpdateGraph>,
 }
 
-/// What earlier commits say of the version that an object moves to.
+/// Whether a move takes back the object's last change of minor, according to earlier commits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum History {
     #[default]
     Unknown,
-    /// The same file named that version before.
+    /// It takes that change back, in whole or in part.
     Revert,
-    NeverNamed,
+    NoRevert,
 }
 
 /// The update service's answers, in place of those in a cluster's status.

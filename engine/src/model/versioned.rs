@@ -161,9 +161,16 @@ fn doubt_from_history(history: History, target: Version, running: &mut Running) 
                 format!("{target} reverts the move to {from}, and no status says whether {from} ever ran");
             Some(Unverified::new(Cause::MayNeverHaveRun, reason))
         }
-        History::Revert => Some(running.doubt(target)),
-        // No upgrade spans two minors, so there is none to take back.
-        History::NeverNamed if target.minor < from.minor.back(1) => {
+        History::Revert => {
+            // This doubt says more than the one that a rule would raise for itself.
+            running.may_never_have_run = false;
+            let reason = format!(
+                "{target} is a revert, and no status says whether {from} ever ran; a finished upgrade cannot be undone"
+            );
+            Some(Unverified::new(Cause::MayNeverHaveRun, reason))
+        }
+        // Only the last change of minor may not have started yet, and this move does not take that back.
+        History::NoRevert if target.minor < from.minor => {
             running.may_never_have_run = false;
             None
         }

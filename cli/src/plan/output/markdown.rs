@@ -6,8 +6,8 @@ use cluster_lifecycle_engine::model::upgrade::Edit;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::{Report, counted, full_name, mermaid, position_of_cluster, position_of_pool};
+use crate::console::printable;
 use crate::plan::outcome::{Outcome, Risk, State, Step, StepEffect};
-use crate::report::printable;
 
 /// What could end a link's destination, or begin markup in it.
 const IN_LINK: &AsciiSet = &CONTROLS

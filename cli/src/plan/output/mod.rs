@@ -11,8 +11,8 @@ use std::io;
 use serde::Serialize;
 
 use super::outcome::{Outcome, PoolSummary, State};
+use crate::console::{counted, to_stdout, write_json};
 use crate::graph::Target;
-use crate::report::{counted, to_stdout, write_json};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {

@@ -8,8 +8,8 @@ use cluster_lifecycle_engine::model::upgrade::{Edit, Release};
 
 use super::groups::{Group, Shared, Stage, groups};
 use super::{Report, counted, full_name, grouped, position_of_cluster, position_of_pool};
+use crate::console::printable;
 use crate::plan::outcome::{Outcome, State, Step, StepEffect};
-use crate::report::printable;
 
 const WIDTH: usize = 110;
 /// Every cluster is named. Pools are many more, and so are the clusters that a note holds for.

@@ -1,0 +1,231 @@
+//! The set of changes, which the checker judges and the planner starts from.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use cluster_lifecycle_engine::model::Object;
+use cluster_lifecycle_engine::read::Text;
+use rayon::prelude::*;
+
+use super::apply::applied;
+use super::change::{Action, ObjectChange};
+use super::pairing::{Match, Namespaced, earlier_versions};
+use super::{labels, namespaces};
+use crate::manifest::kinds::is_judged;
+use crate::manifest::{Manifest, Origin, Problem, Stored, Unread, Weight};
+use crate::sources::{Caveats, Inputs, Side};
+use crate::yaml::Node;
+
+pub struct Changes<'a> {
+    /// The objects that the cluster will hold after the change.
+    pub remaining: Vec<ObjectChange<'a>>,
+    /// The objects of the base that are deleted or out of sight.
+    pub removed: Vec<ObjectChange<'a>>,
+    pub caveats: Caveats,
+}
+
+impl<'a> Changes<'a> {
+    pub fn new(inputs: &'a Inputs) -> Self {
+        let namespaced = |manifest| Namespaced::new(manifest, &inputs.namespace);
+        let mut caveats = Caveats::of(inputs);
+        let mut now: Vec<_> = inputs.current().map(namespaced).collect();
+        let (mut then, elsewhere) = in_base_and_elsewhere(inputs);
+        let within_paths = then.len();
+        then.extend(elsewhere);
+        let dump = latest(inputs.dumps.manifests.iter().map(namespaced));
+        let in_git = earlier_versions(&now, &then);
+
+        let moved_out: HashSet<_> =
+            inputs.moves.arrived.iter().map(|manifest| namespaced(manifest).id()).collect();
+        let unmatched = then[..within_paths].iter().zip(&in_git.is_taken).filter(|(_, is_taken)| !**is_taken);
+        let mut gone: Vec<_> =
+            unmatched.map(|(it, _)| *it).filter(|it| !moved_out.contains(&it.id())).collect();
+        let mut ambiguous = HashSet::new();
+        if !inputs.is_namespace_given {
+            let (indexes, errors): (Vec<_>, Vec<_>) = namespaces::adopt(&mut now, &dump).into_iter().unzip();
+            ambiguous.extend(indexes);
+            caveats.errors.extend(errors);
+            namespaces::adopt(&mut gone, &dump);
+        }
+        let in_dump = earlier_versions(&now, &dump);
+
+        let (unread_then, unread_now) =
+            (only_on(Side::Base, Side::Now, inputs), only_on(Side::Now, Side::Base, inputs));
+        let change = |(index, current): (usize, &Namespaced<'a>)| {
+            let matches = [in_dump.matches[index], in_git.matches[index]];
+            let [in_dump, in_git] = [(matches[0], &dump), (matches[1], &then)]
+                .map(|(it, among)| Some(among[it.index()?].manifest));
+            let action = match in_git.or(in_dump) {
+                Some(earlier) => updated(current.manifest, earlier, in_git.is_some()),
+                None => why_not_compared(*current, matches.contains(&Match::Tied), &unread_then, inputs)
+                    .map_or(Action::Create, Action::NotCompared),
+            };
+            let (Namespaced { manifest, namespace }, object) =
+                (*current, stored(*current, in_dump, in_git, inputs));
+            ObjectChange { action, manifest, namespace, is_in_paths: true, in_dump, in_git, object }
+        };
+        let kept =
+            now.par_iter().with_min_len(256).enumerate().filter(|(index, _)| !ambiguous.contains(index));
+        let mut remaining: Vec<_> = kept.map(change).collect();
+        caveats.not_checked.extend(remaining.iter().filter_map(not_compared));
+
+        let live: HashMap<_, _> = dump.iter().map(|it| (it.id(), it.manifest)).collect();
+        let removed =
+            gone.iter().map(|it| removed(*it, live.get(&it.id()).copied(), &unread_now, inputs)).collect();
+        if !dump.is_empty() {
+            let in_paths: HashSet<_> = now.iter().chain(&gone).map(|it| it.id()).collect();
+            remaining
+                .extend(dump.iter().filter(|it| !in_paths.contains(&it.id())).map(|it| only_in_dump(*it)));
+        }
+        labels::add_cluster_names(&mut remaining);
+        Self { remaining, removed, caveats }
+    }
+}
+
+/// The objects of the base that belong to the paths, and those that may only have moved into them.
+fn in_base_and_elsewhere(inputs: &Inputs) -> (Vec<Namespaced<'_>>, Vec<Namespaced<'_>>) {
+    let namespaced = |manifest| Namespaced::new(manifest, &inputs.namespace);
+    let (beside, elsewhere): (Vec<_>, Vec<_>) =
+        inputs.moves.gone.iter().partition(|it| inputs.was_beside_the_paths(it));
+    (
+        inputs.in_base().chain(beside).map(namespaced).collect(),
+        elsewhere.into_iter().map(namespaced).collect(),
+    )
+}
+
+/// Where several dumps hold one object, the later wins.
+fn latest<'a>(all: impl DoubleEndedIterator<Item = Namespaced<'a>>) -> Vec<Namespaced<'a>> {
+    let mut seen = HashSet::new();
+    let mut latest: Vec<_> = all.rev().filter(|it| seen.insert(it.id())).collect();
+    latest.reverse();
+    latest
+}
+
+/// The unread input of one revision that the other does not have in the same form, weightiest first.
+fn only_on(side: Side, other: Side, inputs: &Inputs) -> Vec<&Unread> {
+    let in_other: HashSet<_> = inputs.revisions.unread(other).map(|unread| unread.digest).collect();
+    let mut own: Vec<_> =
+        inputs.revisions.unread(side).filter(|unread| !in_other.contains(&unread.digest)).collect();
+    own.sort_by_key(|unread| std::cmp::Reverse(unread.weight));
+    own
+}
+
+/// The unread input that may hold an object. That at the object's own place is the likeliest.
+fn hiding<'u>(manifest: &Manifest, unread: impl Iterator<Item = &'u Unread>) -> Option<&'u Unread> {
+    unread
+        .filter(|unread| unread.may_hold(manifest))
+        .min_by_key(|unread| unread.location() != &*manifest.source.location)
+}
+
+fn updated(current: &Manifest, earlier: &Manifest, is_in_git: bool) -> Action {
+    let lost_its_spec = earlier.tree.member("spec").is_some() && current.tree.member("spec").is_none();
+    match &current.doubt {
+        Some(doubt) if is_in_git && earlier.doubt.is_none() => Action::OutOfSight(current.problem(doubt)),
+        _ if is_in_git && lost_its_spec => {
+            Action::OutOfSight(current.problem("it has no spec, or that key is misspelt"))
+        }
+        _ if earlier.is_same_as(current) => Action::Unchanged,
+        _ => Action::Update,
+    }
+}
+
+fn why_not_compared(
+    current: Namespaced,
+    is_tied: bool,
+    unread_in_base: &[&Unread],
+    inputs: &Inputs,
+) -> Option<String> {
+    let Namespaced { manifest, namespace } = current;
+    if let Some(hidden) = inputs.hidden.iter().find(|hidden| hidden.hides(manifest.kind, Some(namespace))) {
+        return Some(hidden.reason.clone());
+    }
+    if is_tied {
+        return Some(
+            "several objects of that name could share an earlier version; check each folder on its own"
+                .into(),
+        );
+    }
+    let unread = hiding(
+        manifest,
+        unread_in_base.iter().copied().filter(|unread| unread.weight >= Weight::NotChecked),
+    )?;
+    Some(format!("at {}, {}", inputs.base_name()?, unread.problem))
+}
+
+fn not_compared(change: &ObjectChange) -> Option<Problem> {
+    let ObjectChange { action: Action::NotCompared(why), manifest, namespace, .. } = change else {
+        return None;
+    };
+    let (kind, name) = (manifest.kind.name, &manifest.name);
+    let cause = format!("{kind} {namespace}/{name} was not compared with an earlier version: {why}");
+    is_judged(manifest.kind).then(|| manifest.problem(cause))
+}
+
+fn removed<'a>(
+    gone: Namespaced<'a>,
+    in_dump: Option<&'a Manifest>,
+    new_unread: &[&Unread],
+    inputs: &Inputs,
+) -> ObjectChange<'a> {
+    let Namespaced { manifest, namespace } = gone;
+    let hiding = hiding(manifest, new_unread.iter().copied());
+    let action = hiding.map_or(Action::Delete, |unread| Action::OutOfSight(unread.problem.clone()));
+    let object = stored(gone, in_dump, Some(manifest), inputs);
+    ObjectChange { action, manifest, namespace, is_in_paths: true, in_dump, in_git: Some(manifest), object }
+}
+
+fn only_in_dump(Namespaced { manifest, namespace }: Namespaced<'_>) -> ObjectChange<'_> {
+    let mut object = manifest.object.clone();
+    if object.metadata().namespace() != namespace {
+        let mut copy = object.copy();
+        copy.metadata_mut().namespace = Text::Present(namespace.to_owned());
+        object = copy.into();
+    }
+    ObjectChange {
+        action: Action::Unchanged,
+        manifest,
+        namespace,
+        is_in_paths: false,
+        in_dump: None,
+        in_git: None,
+        object,
+    }
+}
+
+/// The object as the API server will store it.
+fn stored(
+    current: Namespaced,
+    in_dump: Option<&Manifest>,
+    in_git: Option<&Manifest>,
+    inputs: &Inputs,
+) -> Arc<dyn Object> {
+    let Namespaced { manifest, namespace } = current;
+    let written = manifest.object.metadata();
+    if in_dump.or(in_git).is_none() && written.namespace() == namespace && !written.is_being_deleted() {
+        return manifest.object.clone();
+    }
+    let mut object = match in_dump {
+        Some(live) => {
+            let applied = Node::from(&applied(manifest, live, in_git));
+            manifest.kind.read(Stored::new(&applied).with_defaults(manifest.kind))
+        }
+        None => manifest.object.copy(),
+    };
+    object.metadata_mut().namespace = Text::Present(namespace.to_owned());
+    // Only the API server sets a deletionTimestamp, so one counts only in what came from there.
+    let is_from_a_cluster = matches!(manifest.source.origin, Origin::Live)
+        || !inputs.compares && manifest.tree.member("status").is_some();
+    if !is_from_a_cluster {
+        let live = in_dump.map(|live| live.object.metadata().deletion_timestamp.clone());
+        object.metadata_mut().deletion_timestamp = live.unwrap_or_default();
+    }
+    if let Some(earlier) = in_dump.or(in_git) {
+        object.keep_status_of(earlier.object.as_ref(), &inputs.settings);
+        // Cluster API puts this label back.
+        let label = &mut object.metadata_mut().labels.cluster_name;
+        if label.is_absent() {
+            label.clone_from(&earlier.object.metadata().labels.cluster_name);
+        }
+    }
+    object.into()
+}

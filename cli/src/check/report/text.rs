@@ -1,0 +1,93 @@
+//! The report for people.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use cluster_lifecycle_engine::judge::Outcome;
+
+use super::contents::Report;
+use crate::check::finding::{Finding, Severity};
+use crate::console::{counted, printable};
+use crate::manifest::Problem;
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    for group in grouped(report.placed_findings()) {
+        write_group(&group, out)?;
+    }
+    let (loud, bold) = (AnsiColor::Cyan.on_default().bold(), Style::new().bold());
+    for Problem { file, line, cause } in &report.caveats.not_checked {
+        writeln!(
+            out,
+            "{bold}{}{bold:#}: {loud}not checked{loud:#}\n  {}\n",
+            place(file, *line),
+            printable(cause)
+        )?;
+    }
+    if let Some((sentence, denies)) = report.missing_supported_versions() {
+        writeln!(out, "{}: {sentence}", if denies { "deny" } else { "note" })?;
+    }
+    writeln!(out, "{}", report.summary())
+}
+
+fn place(file: &str, line: Option<u32>) -> String {
+    printable(file) + &line.map(|line| format!(":{line}")).unwrap_or_default()
+}
+
+/// A reason for not checking is given once, unless each object has its own field to mend.
+fn grouped<'a>(findings: impl Iterator<Item = &'a Finding<'a>>) -> Vec<Vec<&'a Finding<'a>>> {
+    let (mut groups, mut positions) = (Vec::<Vec<_>>::new(), HashMap::new());
+    for finding in findings {
+        let only_within = match &finding.decision.outcome {
+            Outcome::Finding(_) => {
+                groups.push(vec![finding]);
+                continue;
+            }
+            Outcome::Unverified(why) if !why.is_unreadable() => None,
+            _ => Some(std::ptr::from_ref(finding.object)),
+        };
+        let key = (finding.severity(), finding.decision.outcome.message(), only_within);
+        let position = *positions.entry(key).or_insert(groups.len());
+        match groups.get_mut(position) {
+            Some(group) => group.push(finding),
+            None => groups.push(vec![finding]),
+        }
+    }
+    groups
+}
+
+fn write_group(group: &[&Finding], out: &mut dyn Write) -> io::Result<()> {
+    let Some(first) = group.first() else { return Ok(()) };
+    let colour = match first.severity() {
+        Severity::Deny => AnsiColor::Red,
+        Severity::Warn => AnsiColor::Yellow,
+        Severity::Unverified | Severity::Skipped => AnsiColor::Cyan,
+    };
+    let (loud, bold, dim) = (colour.on_default().bold(), Style::new().bold(), Style::new().dimmed());
+    let mut tags = Vec::new();
+    for tag in group.iter().map(|finding| format!("[{}]", finding.decision.rule)) {
+        if !tags.contains(&tag) {
+            tags.push(tag);
+        }
+    }
+    let others = match group.chunk_by(|a, b| std::ptr::eq(a.object, b.object)).count() - 1 {
+        0 => String::new(),
+        others => format!(", and {}", counted(others, "more object")),
+    };
+    let (file, line, severity) = (&first.file, first.line, first.severity().name());
+    writeln!(
+        out,
+        "{bold}{}{bold:#}: {loud}{severity} {}{loud:#} {}{others}",
+        place(file, line),
+        tags.join(" "),
+        first.subject()
+    )?;
+    if let Some((line, quote)) = line.zip(first.quote.as_ref()) {
+        writeln!(out, "  {dim}{line} |{dim:#} {}", printable(quote))?;
+    }
+    writeln!(out, "  {}", first.decision.outcome.line())?;
+    if let Some(hint) = &first.hint {
+        writeln!(out, "  {dim}hint:{dim:#} {hint}")?;
+    }
+    writeln!(out)
+}

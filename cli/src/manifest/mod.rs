@@ -1,0 +1,21 @@
+//! Finds the Kubernetes objects in a text, and says what in it could not be read.
+
+mod collection;
+mod document;
+pub mod kinds;
+mod placeholders;
+mod problem;
+mod recognise;
+mod source;
+mod stored;
+mod unread;
+mod wrappers;
+
+pub use self::collection::Collection;
+pub use self::document::{Document, Manifest};
+pub use self::problem::Problem;
+pub use self::recognise::{RENDER_IT, read};
+pub use self::source::{Origin, Position, Rendering, Source};
+pub use self::stored::Stored;
+pub use self::unread::{Unread, Weight};
+pub use self::wrappers::objects_in;

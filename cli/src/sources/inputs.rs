@@ -1,0 +1,89 @@
+//! All that a run has read, before objects are matched with their earlier versions.
+
+use anyhow::{Context, Result};
+use cluster_lifecycle_engine::model::Settings;
+
+use super::base::Base;
+use super::live::Hidden;
+use super::moves::Moves;
+use super::reader::Reader;
+use super::revisions::{Revisions, Side};
+use crate::manifest::{Collection, Manifest};
+use crate::render::Wanted;
+use crate::system::paths::GivenPath;
+
+pub struct Inputs {
+    pub settings: Settings,
+    /// What the paths hold, now and at the base.
+    pub revisions: Revisions,
+    /// The objects of `--live` and `--previous`, in the order in which they were given.
+    pub dumps: Collection,
+    /// The kinds that `--live` may not read.
+    pub hidden: Vec<Hidden>,
+    pub moves: Moves,
+    /// The run has a source of earlier versions.
+    pub compares: bool,
+    /// The namespace of objects that name none.
+    pub namespace: String,
+    pub is_namespace_given: bool,
+    pub(super) base: Option<Base>,
+    pub(super) reader: Reader,
+    pub(super) notes: Vec<String>,
+}
+
+impl Inputs {
+    pub fn current(&self) -> impl Iterator<Item = &Manifest> {
+        self.revisions.manifests(Side::Now)
+    }
+
+    pub fn in_base(&self) -> impl Iterator<Item = &Manifest> {
+        self.revisions.manifests(Side::Base)
+    }
+
+    /// The revision of `--base`, as the user named it.
+    pub fn base_name(&self) -> Option<&str> {
+        self.base.as_ref().map(|base| base.name.as_str())
+    }
+
+    /// Renders the unchanged roots too.
+    pub fn render_all(&mut self) -> Result<()> {
+        self.revisions.render(&self.reader, |_| true).map(drop)
+    }
+
+    /// Renders the unchanged roots that may hold any of these objects, and says whether there were any.
+    pub fn render_wanted(&mut self, wanted: &[Wanted]) -> Result<bool> {
+        self.revisions.render(&self.reader, |root| wanted.iter().any(|wanted| root.may_give(wanted)))
+    }
+
+    /// Looks outside the paths, if any object has appeared in them or is gone from them.
+    pub(super) fn find_moves(&mut self, dumps: &[GivenPath]) -> Result<()> {
+        let Some(base) = &self.base else { return Ok(()) };
+        let places = |side| -> foldhash::HashSet<_> {
+            self.revisions.manifests(side).map(|it| (it.kind, &it.name, it.location.as_os_str())).collect()
+        };
+        // A deleted path is in no shell's glob, so nothing within the paths shows that it is gone.
+        if self.reader.command.is_some() || places(Side::Now) != places(Side::Base) {
+            self.moves = Moves::outside_the_paths(base, dumps, &self.reader).context("--base")?;
+        }
+        Ok(())
+    }
+
+    /// Whether an object that is gone from outside the paths was in a path like them. With
+    /// `--render 'helm …' values/*.yaml`, a deleted values file is among the paths in all but name.
+    pub fn was_beside_the_paths(&self, gone: &Manifest) -> bool {
+        let Some(base) = self.base.as_ref().filter(|_| self.reader.command.is_some()) else { return false };
+        base.paths.iter().any(|given| {
+            let (own, other) = (given.location.iter(), gone.source.location.iter());
+            own.clone().count() == other.clone().count()
+                && own.zip(other).filter(|(a, b)| a != b).count() == 1
+        })
+    }
+
+    /// Removes the copy of the base, and leaves the memory to the end of the process. Freeing a fleet takes time.
+    pub fn finish(self) {
+        if let Some(base) = &self.base {
+            base.checkout.remove();
+        }
+        std::mem::forget(self);
+    }
+}
