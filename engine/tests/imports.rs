@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import from those before it.
-const PARTS: [&str; 8] =
-    ["read", "model", "platforms", "rules", "judge", "response", "settings", "admission"];
+const PARTS: [&str; 9] =
+    ["read", "model", "platforms", "effects", "rules", "judge", "response", "settings", "admission"];
 const PLATFORMS: [&str; 5] = ["hypershift", "aws", "nutanix", "capi", "rosa"];
 
 /// The code of each module without its comments and tests, by the module's path.

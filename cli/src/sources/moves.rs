@@ -23,7 +23,8 @@ pub struct Moves {
 impl Moves {
     /// What has left or entered the files outside the paths and the dumps. Only those that have changed are read.
     pub fn outside_the_paths(base: &Base, dumps: &[GivenPath], reader: &Reader) -> Result<Self> {
-        let within: HashSet<_> = base.paths.iter().chain(dumps).map(|given| given.location.as_path()).collect();
+        let within: HashSet<_> =
+            base.paths.iter().chain(dumps).map(|given| given.location.as_path()).collect();
         let is_outside = |location: &Path| !location.ancestors().any(|above| within.contains(above));
         let changed: Vec<_> = base.changed.iter().filter(|file| is_outside(file)).cloned().collect();
         let mut moves = Self::between(&base.tree(), &Tree::Working, &changed, &base.paths, reader)?;

@@ -107,5 +107,8 @@ fn a_dump_that_fits_several_is_not_guessed_at() {
         ("live", cluster("4.16.3")),
     ]));
     let run = project.json("--previous live .");
-    assert!(run.code == 0 && run.not_checked().len() == 2 && run.stdout.contains("was not compared"), "{run:?}");
+    assert!(
+        run.code == 0 && run.not_checked().len() == 2 && run.stdout.contains("was not compared"),
+        "{run:?}"
+    );
 }

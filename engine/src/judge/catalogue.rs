@@ -32,9 +32,14 @@ catalogue![
     network_settings,
     cluster_collision,
     launch_options,
+    node_image,
+    removed_flag,
+    deletion_guard,
     upgrade_risk,
     address_plan,
     shared_identity,
+    node_rollout,
+    pool_shrink,
 ];
 
 pub fn rule_ids() -> impl Iterator<Item = &'static str> {

@@ -1,6 +1,7 @@
 //! What platforms and rules have in common. Nothing here knows a kind or a rule by name.
 
 mod change;
+pub mod effect;
 mod finding;
 mod image;
 mod inventory;

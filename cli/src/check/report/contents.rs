@@ -45,10 +45,10 @@ impl<'a> Report<'a> {
         let mut report =
             Self { findings, caveats, objects, unchanged_roots, sorts: inputs.compares.then_some(sorts) };
         if let Some(gap) = report.caveats.first_new_gap.take().filter(|_| report.is_empty()) {
-            report.caveats.errors.push(Problem {
-                cause: format!("{}; so nothing could be checked", gap.cause),
-                ..gap
-            });
+            report
+                .caveats
+                .errors
+                .push(Problem { cause: format!("{}; so nothing could be checked", gap.cause), ..gap });
         }
         report
     }

@@ -2,6 +2,7 @@
 
 mod cluster;
 mod control_planes;
+pub mod effects;
 mod generated;
 mod kubeadm;
 pub mod policies;

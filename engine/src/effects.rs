@@ -1,0 +1,1 @@
+//! Asks the platforms what a change will do.

@@ -1,0 +1,1 @@
+//! Which changes replace or resize machines.
