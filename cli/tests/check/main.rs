@@ -1,10 +1,14 @@
 //! Runs the built command, as a user would.
 
+mod control_planes;
 mod cost;
+mod deletions;
 mod dumps;
+mod effects;
 mod files;
 mod gaps;
 mod gate;
+mod gitops;
 mod history;
 mod kubectl;
 mod kustomize;
@@ -16,6 +20,7 @@ mod parity;
 mod project;
 mod recipes;
 mod render;
+mod schemas;
 mod settings;
 mod sight;
 mod wrappers;

@@ -1,0 +1,1 @@
+//! Upgrades of Cluster API's control planes.

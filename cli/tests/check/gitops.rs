@@ -1,0 +1,1 @@
+//! Repositories as Flux and Argo CD build them.
