@@ -55,9 +55,8 @@ fn assert_refused(job: &Job, cause: &str) {
     assert!(job.code == 2 && job.commands().len() == 1 && job.errors()[0].contains(cause), "{job:#?}");
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn a_bad_change_in_a_shallow_checkout_is_annotated_and_summarised() {
-    needs!("git", "curl", "sha256sum");
     let request = PullRequest::to("4.20.1");
     let main = request.main.clone();
     let job = run_action(&request.checked_out(), &INTO_MAIN);
@@ -66,16 +65,14 @@ fn a_bad_change_in_a_shallow_checkout_is_annotated_and_summarised() {
     assert!(job.summary.contains(&main) && job.summary.contains("upgrade-path"), "{job:#?}");
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn a_good_change_passes() {
-    needs!("git", "curl", "sha256sum");
     let job = run_action(&PullRequest::to("4.18.6").checked_out(), &INTO_MAIN);
     assert!(job.code == 0 && job.errors().is_empty() && job.summary.contains(": passed\n"), "{job:#?}");
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn a_checkout_of_the_branch_is_compared_with_where_it_began() {
-    needs!("git", "curl", "sha256sum");
     let request = PullRequest::to("4.20.1");
     check_out(&request.sandbox, &request.head);
     let job = run_action(&request.sandbox, &INTO_MAIN);
@@ -83,15 +80,13 @@ fn a_checkout_of_the_branch_is_compared_with_where_it_began() {
     assert!(job.summary.contains(&request.fork), "{job:#?}");
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn a_shallow_checkout_gets_the_history_that_shows_a_downgrade_to_be_no_revert() {
-    needs!("git", "curl", "sha256sum");
     assert_denies_only_prod(&run_action(&PullRequest::to("4.16.5").checked_out(), &INTO_MAIN));
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn a_base_that_is_at_hand_serves_when_the_history_cannot_be_fetched() {
-    needs!("git", "curl", "sha256sum");
     let sandbox = PullRequest::to("4.20.1").checked_out();
     sandbox.git("-C work fetch --depth=2 origin merge");
     sandbox.git("-C work remote remove origin");
@@ -100,9 +95,8 @@ fn a_base_that_is_at_hand_serves_when_the_history_cannot_be_fetched() {
     assert!(job.commands()[0].contains("cannot fetch the history"), "{job:#?}");
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn a_full_clone_needs_no_access_to_its_origin_and_a_shallow_one_says_so() {
-    needs!("git", "curl", "sha256sum");
     let full = PullRequest::to("4.20.1").sandbox;
     full.git("clone origin work");
     let shallow = PullRequest::to("4.20.1").checked_out();
@@ -113,9 +107,8 @@ fn a_full_clone_needs_no_access_to_its_origin_and_a_shallow_one_says_so() {
     assert_refused(&run_action(&shallow, &INTO_MAIN), "fetch-depth: 0");
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn a_push_a_merge_queue_or_the_input_names_the_base() {
-    needs!("git", "curl", "sha256sum");
     for key in ["github.event.before", "github.event.merge_group.base_sha", "inputs.base"] {
         let request = PullRequest::to("4.20.1");
         let base = if key == "inputs.base" { "origin/main".into() } else { request.main.clone() };
@@ -123,17 +116,15 @@ fn a_push_a_merge_queue_or_the_input_names_the_base() {
     }
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn a_new_branch_is_judged_in_full() {
-    needs!("git", "curl", "sha256sum");
     let job =
         run_action(&PullRequest::to("4.20.1").checked_out(), &[("github.event.before", &"0".repeat(40))]);
     assert!(job.code == 0 && job.summary.contains("There is no base"), "{job:#?}");
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn a_checkout_that_lacks_the_change_is_no_pass() {
-    needs!("git", "curl", "sha256sum");
     let PullRequest { sandbox, main, .. } = PullRequest::to("4.20.1");
     check_out(&sandbox, &main);
     let event =
@@ -141,9 +132,8 @@ fn a_checkout_that_lacks_the_change_is_no_pass() {
     assert_refused(&run_action(&sandbox, &event), "run on pull_request");
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn a_binary_that_is_not_the_released_one_never_runs() {
-    needs!("git", "curl", "sha256sum");
     let sandbox = PullRequest::to("4.18.6").checked_out();
     for name in binaries() {
         sandbox.write(&format!("{RELEASE}/{name}"), "#!/bin/sh\ntouch ran\n");
@@ -154,9 +144,8 @@ fn a_binary_that_is_not_the_released_one_never_runs() {
     assert!(!sandbox.path("work/ran").exists());
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn another_release_can_be_named_and_pinned() {
-    needs!("git", "curl", "sha256sum");
     let sandbox = PullRequest::to("4.18.6").checked_out();
     assert_refused(&run_action(&sandbox, &[("inputs.version", "9.9.9")]), "download/v9.9.9/checksums.txt");
     let checksum = publish(&sandbox, "mirror");
@@ -171,9 +160,8 @@ fn another_release_can_be_named_and_pinned() {
     assert_refused(&pinned(&"0".repeat(64)), "has the checksum");
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn inputs_reach_the_checker() {
-    needs!("git", "curl", "sha256sum");
     let sandbox = PullRequest::to("4.20.1").checked_out();
     sandbox.write("work/my settings.yaml", "rules: {upgrade-path: warn}");
     let run = |inputs: &[_]| run_action(&sandbox, &[&INTO_MAIN, inputs].concat());
@@ -193,9 +181,8 @@ fn inputs_reach_the_checker() {
     }
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn an_input_stays_text() {
-    needs!("git", "curl", "sha256sum");
     let sandbox = PullRequest::to("4.18.6").checked_out();
     let text = "$(touch ran) `touch ran`; touch ran\n::notice::forged";
     for input in ["paths", "base", "settings", "strict", "args", "working-directory", "version", "sha256"] {
@@ -206,9 +193,8 @@ fn an_input_stays_text() {
     assert_refused(&run_action(&sandbox, &[("inputs.base", "main:other")]), "takes a branch, tag or commit");
 }
 
-#[test]
+#[needs::test("git", "curl", "sha256sum")]
 fn a_file_name_stays_text_in_the_log_and_the_summary() {
-    needs!("git", "curl", "sha256sum");
     let sandbox = PullRequest::to("4.18.6").checked_out();
     sandbox
         .write("work/::notice::forged ``` <img>.yaml", cluster("old", "4.1.0").replace("spec:", "spec: ["));

@@ -15,9 +15,8 @@ for root; do :; done
 mkdir -p "$root/bin" && cp ~/checker "$root/bin/cluster-lifecycle-check"
 "#;
 
-#[test]
+#[needs::test("git", "pre-commit")]
 fn the_hook_builds_the_checker_once_and_judges_what_is_staged() {
-    needs!("git", "pre-commit");
     let sandbox = Folder::new();
     sandbox.write("checker", CHECKER);
     sandbox.write("bin/cargo", CARGO);
