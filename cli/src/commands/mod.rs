@@ -1,4 +1,4 @@
 //! The two commands: their arguments, the order of their steps, and their exit codes.
 
 pub mod check;
-pub use crate::plan::command as plan;
+pub mod plan;

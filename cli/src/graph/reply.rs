@@ -9,7 +9,7 @@ use cluster_lifecycle_engine::model::{Image, Risk, Settings};
 use serde::Deserialize;
 
 /// The largest real graph is under 5 MiB.
-const MAX_MIB: u64 = 32;
+pub(super) const MAX_MIB: u64 = 32;
 
 pub struct Reply {
     /// This is known for a graph that we fetched. Among files, only multi-arch graphs name their architecture.

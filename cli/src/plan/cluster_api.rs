@@ -62,6 +62,10 @@ impl<'a> KubernetesCluster<'a> {
 
     pub fn outcome(&self, fleet: &Fleet<'a>) -> Outcome {
         let (mut outcome, own) = (Outcome::unknown(self.subject), self.subject.json());
+        if let Some(doubt) = self.doubt(fleet) {
+            outcome.remarks.blockers.push(doubt);
+            return outcome;
+        }
         let control_plane = self.control_plane.map(|object| object.kind().read(&object.json()));
         let position = KubernetesPosition::read(&own, control_plane.as_deref().and_then(|it| it.downcast()));
         let Some(position) = position.filter(|_| !self.would_be_planned()) else {
@@ -104,6 +108,17 @@ impl<'a> KubernetesCluster<'a> {
             Ok(()) => State::Ready,
         };
         outcome
+    }
+
+    fn doubt(&self, fleet: &Fleet<'a>) -> Option<String> {
+        let workers = WORKER_KINDS
+            .into_iter()
+            .filter_map(|kind| fleet.pools(self.subject, kind, self.cluster_name()?).ok());
+        [self.subject]
+            .into_iter()
+            .chain(self.control_plane)
+            .chain(workers.flatten())
+            .find_map(FleetObject::doubt)
     }
 
     fn cluster_name(&self) -> Option<&'a str> {

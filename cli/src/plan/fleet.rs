@@ -10,8 +10,7 @@ use cluster_lifecycle_engine::model::{
 use cluster_lifecycle_engine::read::{Known, Unverified};
 use serde_json::Value;
 
-use crate::changes::Index;
-use crate::changes::{Changes, ObjectChange};
+use crate::changes::{Changes, Index, ObjectChange};
 use crate::sources::Inputs;
 
 pub struct Fleet<'a> {
@@ -65,6 +64,12 @@ impl<'a> FleetObject<'a> {
         self.0.is_in_paths
     }
 
+    /// Why the cluster may get something else than this object, as when its overlay could not be rendered.
+    pub fn doubt(self) -> Option<String> {
+        let (kind, name, why) = (self.kind().name, self.name(), self.0.manifest.doubt.as_ref()?);
+        Some(format!("the {kind} {name} is known only as it stands before rendering: {why}"))
+    }
+
     pub fn is_being_deleted(self) -> bool {
         self.view().metadata().is_being_deleted()
     }
@@ -109,13 +114,13 @@ impl<'a> FleetObject<'a> {
 }
 
 impl<'a> Fleet<'a> {
-    pub fn new(read: &'a Inputs, world: &'a Changes<'a>, is_live: bool) -> Self {
-        let objects: Vec<_> = world.remaining.iter().map(FleetObject).collect();
+    pub fn new(inputs: &'a Inputs, changes: &'a Changes<'a>, is_live: bool) -> Self {
+        let objects: Vec<_> = changes.remaining.iter().map(FleetObject).collect();
         Self {
-            settings: read.settings.clone(),
+            settings: inputs.settings.clone(),
             now: SystemTime::now(),
             is_live,
-            index: Index::new(&world.remaining, &read.hidden),
+            index: Index::new(&changes.remaining, &inputs.hidden),
             by_id: objects.iter().map(|object| (object.id(), *object)).collect(),
             kinds_in_namespaces: objects.iter().map(|it| (it.kind().name, it.namespace())).collect(),
             objects,

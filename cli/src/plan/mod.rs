@@ -1,4 +1,4 @@
-//! `cluster-lifecycle-plan`: the steps that take a fleet to a version, or what would hold it up.
+//! Works out the steps that take a fleet to a version, or what would hold it up.
 //!
 //! This folder knows only routes and order. How a cluster or a pool is upgraded is for its platform to
 //! say, in the engine.
@@ -9,7 +9,6 @@
 
 mod cluster;
 mod cluster_api;
-pub mod command;
 mod fetch;
 mod fleet;
 mod leg;
@@ -21,3 +20,11 @@ mod replay;
 mod survey;
 mod verdicts;
 mod walk;
+
+pub use self::fetch::fetch;
+pub use self::fleet::Fleet;
+pub use self::library::GraphLibrary;
+pub use self::outcome::State;
+pub use self::output::{Format, Report};
+pub use self::planner::Planner;
+pub use self::survey::outcomes;

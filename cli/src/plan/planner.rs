@@ -22,7 +22,8 @@ pub struct Planner<'p, 'a, 'g> {
 impl<'a, 'g> Planner<'_, 'a, 'g> {
     pub fn outcome(&self, cluster: &Cluster<'a>) -> Outcome {
         let mut outcome = summary(cluster);
-        let start = match cluster.control_plane.position.settled() {
+        let doubt = cluster.members().find_map(|member| member.object.doubt());
+        let start = match doubt.map_or_else(|| cluster.control_plane.position.settled(), Err) {
             Ok(start) => start,
             Err(why) => {
                 outcome.remarks.blockers.push(why);

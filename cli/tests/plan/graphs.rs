@@ -106,3 +106,29 @@ fn a_damaged_graph_among_the_paths_is_refused_and_other_json_is_left_alone() {
     Run::of(&mut site.command(PLANNER, "--graph graph.json graphs/a.json"))
         .assert_refused("name the fleet too");
 }
+
+#[test]
+fn a_manifest_that_is_a_graph_too_is_still_read_as_a_manifest() {
+    let site = site();
+    let (as_graph, as_manifest) = (graph(PLAIN).to_string(), cluster("hidden", "4.18.5").to_string());
+    site.write("both.json", format!("{},{}", as_graph.strip_suffix('}').unwrap(), &as_manifest[1..]));
+    assert_eq!(site.run("--format json --graph graph.json both.json").first()["name"], "hidden");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_graph_outside_the_repository_is_not_followed() {
+    let (site, outside) = (site(), testbed::folder::Folder::new());
+    site.write(".git/HEAD", "ref: refs/heads/main\n");
+    site.link("graphs/a.json", &outside.write("a.json", r#"{"nodes": "secret", "conditionalEdges": []}"#));
+    site.link("inside.json", "graph.json".as_ref());
+    for graphs in ["--graph graphs", "--graph graphs/a.json", "--graph graph.json graphs/a.json"] {
+        let run = site.run(&format!("--to 4.19 {graphs}"));
+        let said = run.stdout + &run.stderr;
+        assert!(said.contains("leads out of the repository") && !said.contains("secret"), "{graphs}: {said}");
+    }
+    assert_eq!(
+        course(&site.run("--format json --to 4.19 --graph inside.json").first()),
+        "ready: prod 4.19.9"
+    );
+}

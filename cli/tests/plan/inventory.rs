@@ -92,3 +92,25 @@ fn a_cluster_api_cluster_may_be_upgrading_held_up_or_unknown() {
         assert_says(&unknown["blockers"], "is not among the inputs");
     }
 }
+
+/// Without `--allow-remote`, a root that has a remote resource is not rendered, and nothing is fetched.
+#[needs::test("kustomize")]
+fn what_stands_in_for_a_root_that_was_not_rendered_is_unknown() {
+    let hosted = vec![cluster("prod", "4.18.5"), pool("prod", "a", "4.18.5")];
+    let kubeadm = ["cluster-kubeadm", "kubeadmcontrolplane", "machinedeployment"].map(base).to_vec();
+    for (fleet, arguments) in [(&hosted, "--graph graph.json --to 4.19"), (&hosted, ""), (&kubeadm, "")] {
+        for index in 0..fleet.len() {
+            let mut others = fleet.clone();
+            let in_root = others.remove(index);
+            let site = Site::new(&others, &graph(PLAIN));
+            site.write("root/object.json", in_root.to_string());
+            site.write(
+                "root/kustomization.yaml",
+                "resources: [object.json, https://example.invalid/more.yaml]",
+            );
+            let outcome = site.run(&format!("root --format json {arguments}")).first();
+            assert_eq!(course(&outcome), "unknown", "{in_root}");
+            assert_says(&outcome["blockers"], "--allow-remote");
+        }
+    }
+}

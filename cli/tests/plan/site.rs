@@ -128,6 +128,11 @@ impl Site {
         self
     }
 
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: &std::path::Path) {
+        self.0.link(name, target);
+    }
+
     pub fn settings(&self, settings: Value) -> &Self {
         self.write("settings.json", settings.to_string())
     }

@@ -6,17 +6,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgGroup, Parser};
 
-use super::fetch::fetch;
-use super::fleet::Fleet;
-use super::library::GraphLibrary;
-use super::outcome::State;
-use super::output::{Format, Report};
-use super::planner::Planner;
-use super::survey::outcomes;
 use crate::changes::Changes;
 use crate::console::{BAD_INPUT, bad_input, say};
 use crate::graph::service::Service;
 use crate::graph::{GraphFiles, Target, name_digests};
+use crate::plan::{Fleet, Format, GraphLibrary, Planner, Report, State, fetch, outcomes};
 use crate::sources;
 
 const HELD_UP: u8 = 1;
@@ -44,7 +38,7 @@ struct Arguments {
     #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
     timeout: u16,
     #[command(flatten)]
-    inputs: sources::Arguments,
+    sources: sources::Arguments,
     /// How to write the plan
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -55,43 +49,43 @@ pub fn main() -> ExitCode {
 }
 
 fn run(
-    Arguments { to, graphs, update_service, timeout, inputs, format }: &mut Arguments,
+    Arguments { to, graphs, update_service, timeout, sources, format }: &mut Arguments,
 ) -> Result<ExitCode> {
     let connect = |url| Service::new(url, Duration::from_secs((*timeout).into()));
     let service = update_service.as_deref().map(connect).transpose().context("--update-service")?;
-    let mut replies = graphs.read_and_take_from(&mut inputs.paths)?;
+    let mut replies = graphs.read_and_take_from(&mut sources.paths)?;
     ensure!(
-        !inputs.paths.is_empty() || inputs.connection.live,
+        !sources.paths.is_empty() || sources.connection.live,
         "every path is an update graph; name the fleet too, or pass --live"
     );
     ensure!(
         to.is_none() || !replies.is_empty() || service.is_some(),
         "--to needs update graphs; pass --graph or --update-service"
     );
-    let mut read = inputs.read(None)?;
-    name_digests(&replies, &mut read.settings);
-    let world = Changes::new(&read);
-    let gaps = &world.caveats;
-    gaps.notes.iter().for_each(|note| say("note", note));
+    let mut inputs = sources.read(None)?;
+    name_digests(&replies, &mut inputs.settings);
+    let changes = Changes::new(&inputs);
+    let caveats = &changes.caveats;
+    caveats.notes.iter().for_each(|note| say("note", note));
     // What was not read might be a pool, and a plan without it would be wrong.
-    if !gaps.errors.is_empty() {
-        gaps.errors.iter().for_each(|problem| say("error", &problem.to_string()));
+    if !caveats.errors.is_empty() {
+        caveats.errors.iter().for_each(|problem| say("error", &problem.to_string()));
         return Ok(BAD_INPUT.into());
     }
 
-    let mut fleet = Fleet::new(&read, &world, inputs.connection.live);
+    let mut fleet = Fleet::new(&inputs, &changes, sources.connection.live);
     if let Some(service) = &service {
         fetch(service, &mut fleet, *to, &mut replies).context("--update-service")?;
     }
     let (clusters, left_out) =
         outcomes(&Planner { fleet: &fleet, graphs: &GraphLibrary::new(&replies), target: *to });
-    if let ([], [first, ..]) = (&clusters[..], &gaps.not_checked[..]) {
+    if let ([], [first, ..]) = (&clusters[..], &caveats.not_checked[..]) {
         bail!("no cluster could be read; first, {first}");
     }
     if clusters.is_empty() && matches!(format, Format::Json) {
         say("note", "found no cluster");
     }
-    let not_read = gaps.not_checked.iter().map(|gap| format!("not read: {gap}"));
+    let not_read = caveats.not_checked.iter().map(|problem| format!("not read: {problem}"));
     let report = Report { target: *to, notes: not_read.chain(left_out).collect(), clusters };
     report.print(*format)?;
     let is_held_up = report.clusters.iter().any(|it| matches!(it.state, State::Blocked | State::Unknown));
