@@ -51,4 +51,5 @@ runs:
         INPUT_SHA256: ${{ inputs.sha256 }}
         ACTION_REPOSITORY: ${{ github.action_repository }}
         MERGE_GROUP_BASE: ${{ github.event.merge_group.base_sha }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         PUSH_BASE: ${{ github.event.before }}

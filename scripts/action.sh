@@ -72,7 +72,7 @@ fetch_base() {
   fi
 }
 
-# Sets $base, which stays empty for an event that has none, such as a schedule or a new branch.
+# Sets $base, which stays empty for an event that has none, such as a schedule.
 find_base() {
   local event_base=${MERGE_GROUP_BASE:-${PUSH_BASE-}}
   base=
@@ -87,6 +87,10 @@ find_base() {
     fetch_base "origin/$GITHUB_BASE_REF" "refs/heads/$GITHUB_BASE_REF"
   elif [[ $event_base == *[!0]* ]]; then
     fetch_base "$event_base" "$event_base"
+  elif [[ $event_base && ${DEFAULT_BRANCH-} ]]; then
+    # The first push of a branch has zeros for its base. If it adds no commit, there is no change to judge.
+    fetch_base "origin/$DEFAULT_BRANCH" "refs/heads/$DEFAULT_BRANCH"
+    if git merge-base --is-ancestor HEAD "$base"; then base=; fi
   fi
   if [[ $base ]]; then base=$(git merge-base "$base" HEAD || echo "$base"); fi
 }
@@ -133,10 +137,17 @@ write_summary() {
   echo
   if [[ $base ]]; then echo "Compared with $base."; else echo 'There is no base, so every object is judged in full.'; fi
   echo
-  # Indented, it is a code block that nothing inside can close.
-  tr '\r' ' ' <"$scratch/report" | sed 's/^/    /' >"$scratch/block"
-  head -c "$SUMMARY_BYTES" "$scratch/block"
-  if (($(wc -c <"$scratch/block") > SUMMARY_BYTES)); then printf '\n\nThe rest is in the log.\n'; fi
+  if [[ ! -e $scratch/summary ]]; then
+    # The checker stopped before it had a report. Indented, its error is a code block that nothing inside can close.
+    tr '\r' ' ' <"$scratch/report" | sed 's/^/    /' >"$scratch/summary"
+  fi
+  if (($(wc -c <"$scratch/summary") > SUMMARY_BYTES)); then
+    # The last line is dropped, since a part of a line could leave its text unescaped.
+    head -c "$SUMMARY_BYTES" "$scratch/summary" | sed '$d'
+    printf '\nThe rest is in the log.\n'
+  else
+    cat "$scratch/summary"
+  fi
 }
 
 cd -- "${INPUT_WORKING_DIRECTORY:-.}" 2>/dev/null || fail "working-directory: there is no folder $INPUT_WORKING_DIRECTORY"
@@ -145,9 +156,9 @@ install_checker
 find_base
 
 status=0
-"$checker" ${base:+"--base=$base"} "${arguments[@]}" >"$scratch/report" 2>&1 </dev/null || status=$?
+"$checker" ${base:+"--base=$base"} "--output=github=$scratch/annotations" "--output=markdown=$scratch/summary" \
+  "${arguments[@]}" >"$scratch/report" 2>&1 </dev/null || status=$?
 print_report
 write_summary "$status" >>"${GITHUB_STEP_SUMMARY:-/dev/null}"
-# Its status and its notes repeat those of the run above.
-"$checker" --format=github ${base:+"--base=$base"} "${arguments[@]}" 2>/dev/null </dev/null || true
+if [[ -e $scratch/annotations ]]; then cat "$scratch/annotations"; fi
 exit "$status"

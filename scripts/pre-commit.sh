@@ -17,4 +17,11 @@ if [ ! -x "$root/bin/cluster-lifecycle-check" ]; then
   rm -rf "$root/build"
 fi
 
+# pre-commit names the start of a push or of a range. With nothing to commit, as under --all-files in CI,
+# every object is judged in full. A --base among the hook's args comes later, and wins.
+if [ -n "${PRE_COMMIT_FROM_REF-}" ]; then
+  set -- "--base=$PRE_COMMIT_FROM_REF" "$@"
+elif ! git diff --quiet HEAD -- 2>/dev/null; then
+  set -- --base=HEAD "$@"
+fi
 exec "$root/bin/cluster-lifecycle-check" "$@"

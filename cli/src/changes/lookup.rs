@@ -31,7 +31,9 @@ pub struct Index<'a> {
     hidden: &'a [Hidden],
     named: HashMap<Id<'a>, Locations<'a>>,
     holding: HashMap<Holding<'a>, Locations<'a>>,
-    holding_anywhere: HashMap<(&'static Kind, Key), Vec<usize>>,
+    holding_anywhere: HashMap<(&'static Kind, Key), Locations<'a>>,
+    /// The position of each object by its address, for [`Self::are_applied_together`].
+    by_address: OnceLock<HashMap<usize, usize>>,
     /// This is worked out once for all clusters of one name, or the time would grow with their square.
     /// The first of those clusters is part of the key.
     pools_by_folder: Mutex<HashMap<(Holding<'a>, usize), Arc<OnceLock<PoolsByFolder<'a>>>>>,
@@ -47,7 +49,7 @@ impl<'a> Index<'a> {
             let (kind, place) = (change.manifest.kind, (change.location(), index));
             named.entry((kind, change.namespace, change.manifest.name.as_str())).or_default().push(place);
             for key in BTreeSet::from_iter(change.object.keys()) {
-                holding_anywhere.entry((kind, key.clone())).or_default().push(index);
+                holding_anywhere.entry((kind, key.clone())).or_default().push(place);
                 holding.entry((kind, change.namespace, key)).or_default().push(place);
             }
         }
@@ -56,7 +58,8 @@ impl<'a> Index<'a> {
             hidden,
             named: sorted(named),
             holding: sorted(holding),
-            holding_anywhere,
+            holding_anywhere: sorted(holding_anywhere),
+            by_address: OnceLock::new(),
             pools_by_folder: Mutex::default(),
             asked: None,
         }
@@ -81,6 +84,16 @@ impl<'a> Index<'a> {
         if is_of_a_provider(kind) {
             asked.extend(KINDS.iter().filter(|other| other.group == CLUSTER_API).map(|other| wanted(other)));
         }
+    }
+
+    /// Whether an object that a lookup gave is in the subject's own file or root, and so goes to the same cluster.
+    pub fn are_applied_together(&self, subject: &ObjectChange, other: &dyn Object) -> bool {
+        let address = |object: &dyn Object| std::ptr::from_ref(object).addr();
+        let all = || {
+            self.changes.iter().enumerate().map(|(index, it)| (address(it.object.as_ref()), index)).collect()
+        };
+        let other = self.by_address.get_or_init(all).get(&address(other));
+        other.is_some_and(|index| self.changes[*index].location() == subject.location())
     }
 
     pub fn seen_from(&self, subject: &'a ObjectChange<'a>) -> impl Lookup {
@@ -228,8 +241,11 @@ impl Lookup for Viewpoint<'_, '_> {
             let in_namespace = Some(namespace).filter(|_| !selection.in_all_namespaces);
             self.index.record(kind, in_namespace, is_spelt_out.then_some(&key.value));
             if selection.in_all_namespaces {
-                let holders = self.index.holding_anywhere.get(&(kind, key.clone())).into_iter().flatten();
-                found.extend(holders.take(selection.enough_for_a_key));
+                // A clash within the subject's own file or root is certain, so those must not be crowded out.
+                let Some(holders) = self.index.holding_anywhere.get(&(kind, key.clone())) else { continue };
+                for holders in [holders.within(self.subject.location()), holders.all()] {
+                    found.extend(positions(&holders[..holders.len().min(selection.enough_for_a_key)]));
+                }
             } else if let Some((_, index)) =
                 holding.get(&(kind, namespace, key.clone())).and_then(|it| it.all().first())
             {

@@ -3,12 +3,15 @@
 mod apply;
 mod change;
 mod labels;
+mod left_behind;
 mod lookup;
 mod namespaces;
 mod nearest;
+mod others;
 mod pairing;
 mod set;
 
 pub use self::change::{Action, ObjectChange};
 pub use self::lookup::Index;
+pub use self::others::OtherChange;
 pub use self::set::Changes;

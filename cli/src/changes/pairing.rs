@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use cluster_lifecycle_engine::model::Kind;
 
-use crate::manifest::Manifest;
+use crate::manifest::{Document, Manifest};
 
 /// A kind, a namespace and a name.
 pub type Id<'a> = (&'static Kind, &'a str, &'a str);
@@ -26,6 +26,28 @@ impl<'a> Namespaced<'a> {
 
     pub fn id(self) -> Id<'a> {
         (self.manifest.kind, self.namespace, &self.manifest.name)
+    }
+}
+
+/// An object of any kind that is to be paired, with the namespace that it goes to.
+#[derive(Clone, Copy)]
+pub struct Candidate<'a> {
+    pub document: &'a Document,
+    pub namespace: &'a str,
+}
+
+impl<'a> Candidate<'a> {
+    pub fn new(document: &'a Document, default_namespace: &'a str) -> Self {
+        Self { document, namespace: document.namespace.as_deref().unwrap_or(default_namespace) }
+    }
+
+    pub fn all(manifests: &[Namespaced<'a>]) -> Vec<Self> {
+        manifests.iter().map(|it| Self { document: it.manifest, namespace: it.namespace }).collect()
+    }
+
+    /// Its group, kind, namespace and name.
+    pub fn id(self) -> [&'a str; 4] {
+        [&self.document.group, &self.document.kind_name, self.namespace, &self.document.name]
     }
 }
 
@@ -51,12 +73,12 @@ pub struct Matches {
     pub is_taken: Vec<bool>,
 }
 
-pub fn earlier_versions(now: &[Namespaced], then: &[Namespaced]) -> Matches {
+pub fn earlier_versions(now: &[Candidate], then: &[Candidate]) -> Matches {
     let mut pairing =
         Pairing { now, then, matches: vec![Match::None; now.len()], is_taken: vec![false; then.len()] };
     if !then.is_empty() {
-        let named = |all: &[Namespaced]| {
-            (0..all.len()).filter(|index| !all[*index].manifest.name.is_empty()).collect()
+        let named = |all: &[Candidate]| {
+            (0..all.len()).filter(|index| !all[*index].document.name.is_empty()).collect()
         };
         for namesakes in
             pairing.groups(&Group { now: named(now), then: named(then) }, |object| Some(object.id()))
@@ -68,8 +90,8 @@ pub fn earlier_versions(now: &[Namespaced], then: &[Namespaced]) -> Matches {
 }
 
 struct Pairing<'a> {
-    now: &'a [Namespaced<'a>],
-    then: &'a [Namespaced<'a>],
+    now: &'a [Candidate<'a>],
+    then: &'a [Candidate<'a>],
     matches: Vec<Match>,
     is_taken: Vec<bool>,
 }
@@ -86,7 +108,7 @@ impl<'a> Pairing<'a> {
         if namesakes.now.len() + namesakes.then.len() == 2 {
             return self.pair_if_interchangeable(namesakes);
         }
-        let parts = |object: Namespaced<'a>| object.manifest.location.iter();
+        let parts = |object: Candidate<'a>| object.document.location.iter();
         let deepest = namesakes.now.iter().map(|index| parts(self.now[*index]).count()).max().unwrap_or(0);
         for depth in (0..=deepest).rev() {
             for neighbours in self.groups(namesakes, |object| first(parts(object), depth)) {
@@ -94,7 +116,7 @@ impl<'a> Pairing<'a> {
                 for length in (1..=deepest - depth).rev() {
                     self.pair_by(&neighbours, |object| first(parts(object).rev(), length));
                 }
-                self.pair_by(&neighbours, |object| Some(object.manifest.json()));
+                self.pair_by(&neighbours, |object| Some(object.document.json()));
                 self.pair_by(&neighbours, |_| Some(()));
                 for Group { now, then } in self.groups(&neighbours, |_| Some(())) {
                     now.into_iter().for_each(|index| self.matches[index] = Match::Tied);
@@ -104,7 +126,7 @@ impl<'a> Pairing<'a> {
         }
     }
 
-    fn pair_by<K: Eq + Hash>(&mut self, group: &Group, key: impl Fn(Namespaced<'a>) -> Option<K>) {
+    fn pair_by<K: Eq + Hash>(&mut self, group: &Group, key: impl Fn(Candidate<'a>) -> Option<K>) {
         for alike in self.groups(group, key) {
             self.pair_if_interchangeable(&alike);
         }
@@ -112,8 +134,8 @@ impl<'a> Pairing<'a> {
 
     /// Where all on each side are the same, it does not matter which goes with which.
     fn pair_if_interchangeable(&mut self, Group { now, then }: &Group) {
-        let are_equal = |all: &[Namespaced], indexes: &[usize]| {
-            indexes.windows(2).all(|two| all[two[0]].manifest.is_same_as(all[two[1]].manifest))
+        let are_equal = |all: &[Candidate], indexes: &[usize]| {
+            indexes.windows(2).all(|two| all[two[0]].document.is_same_as(all[two[1]].document))
         };
         let are_interchangeable = are_equal(self.now, now) && are_equal(self.then, then);
         for (&now, &then) in now.iter().zip(then).filter(|_| are_interchangeable) {
@@ -122,7 +144,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// Groups the objects that are still unpaired by a key, and keeps the groups where there are some on both sides.
-    fn groups<K: Eq + Hash>(&self, group: &Group, key: impl Fn(Namespaced<'a>) -> Option<K>) -> Vec<Group> {
+    fn groups<K: Eq + Hash>(&self, group: &Group, key: impl Fn(Candidate<'a>) -> Option<K>) -> Vec<Group> {
         let mut groups = HashMap::<K, Group>::new();
         for &index in group.now.iter().filter(|index| self.matches[**index] == Match::None) {
             key(self.now[index]).into_iter().for_each(|key| groups.entry(key).or_default().now.push(index));

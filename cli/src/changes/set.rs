@@ -9,8 +9,9 @@ use rayon::prelude::*;
 
 use super::apply::applied;
 use super::change::{Action, ObjectChange};
-use super::pairing::{Match, Namespaced, earlier_versions};
-use super::{labels, namespaces};
+use super::others::{self, OtherChange};
+use super::pairing::{Candidate, Match, Namespaced, earlier_versions};
+use super::{labels, left_behind, namespaces};
 use crate::manifest::kinds::is_judged;
 use crate::manifest::{Manifest, Origin, Problem, Stored, Unread, Weight};
 use crate::sources::{Caveats, Inputs, Side};
@@ -21,6 +22,8 @@ pub struct Changes<'a> {
     pub remaining: Vec<ObjectChange<'a>>,
     /// The objects of the base that are deleted or out of sight.
     pub removed: Vec<ObjectChange<'a>>,
+    /// The objects of other kinds that bear on ours.
+    pub others: Vec<OtherChange<'a>>,
     pub caveats: Caveats,
 }
 
@@ -28,12 +31,15 @@ impl<'a> Changes<'a> {
     pub fn new(inputs: &'a Inputs) -> Self {
         let namespaced = |manifest| Namespaced::new(manifest, &inputs.namespace);
         let mut caveats = Caveats::of(inputs);
-        let mut now: Vec<_> = inputs.current().map(namespaced).collect();
+        let dropped = left_behind::dropped_from_roots(inputs);
+        let applied =
+            inputs.current().filter(|it| it.doubt.is_some() || !dropped.contains(&*it.source.location));
+        let mut now: Vec<_> = applied.map(namespaced).collect();
         let (mut then, elsewhere) = in_base_and_elsewhere(inputs);
         let within_paths = then.len();
         then.extend(elsewhere);
         let dump = latest(inputs.dumps.manifests.iter().map(namespaced));
-        let in_git = earlier_versions(&now, &then);
+        let in_git = earlier_versions(&Candidate::all(&now), &Candidate::all(&then));
 
         let moved_out: HashSet<_> =
             inputs.moves.arrived.iter().map(|manifest| namespaced(manifest).id()).collect();
@@ -47,7 +53,7 @@ impl<'a> Changes<'a> {
             caveats.errors.extend(errors);
             namespaces::adopt(&mut gone, &dump);
         }
-        let in_dump = earlier_versions(&now, &dump);
+        let in_dump = earlier_versions(&Candidate::all(&now), &Candidate::all(&dump));
 
         let (unread_then, unread_now) =
             (only_on(Side::Base, Side::Now, inputs), only_on(Side::Now, Side::Base, inputs));
@@ -70,7 +76,7 @@ impl<'a> Changes<'a> {
         caveats.not_checked.extend(remaining.iter().filter_map(not_compared));
 
         let live: HashMap<_, _> = dump.iter().map(|it| (it.id(), it.manifest)).collect();
-        let removed =
+        let mut removed =
             gone.iter().map(|it| removed(*it, live.get(&it.id()).copied(), &unread_now, inputs)).collect();
         if !dump.is_empty() {
             let in_paths: HashSet<_> = now.iter().chain(&gone).map(|it| it.id()).collect();
@@ -78,7 +84,8 @@ impl<'a> Changes<'a> {
                 .extend(dump.iter().filter(|it| !in_paths.contains(&it.id())).map(|it| only_in_dump(*it)));
         }
         labels::add_cluster_names(&mut remaining);
-        Self { remaining, removed, caveats }
+        left_behind::delete_with_their_namespace(&mut remaining, &mut removed);
+        Self { remaining, removed, others: others::pair(inputs), caveats }
     }
 }
 

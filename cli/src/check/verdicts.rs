@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use cluster_lifecycle_engine::judge::{Decision, review};
-use cluster_lifecycle_engine::model::{History, Offline, Request, UpdateGraph};
+use cluster_lifecycle_engine::model::{History, Object, Offline, Request, UpdateGraph};
 use rayon::prelude::*;
 
 use super::finding::Finding;
@@ -74,6 +74,7 @@ impl<'a> Judge<'a> {
 
     fn review(&self, change: &'a ObjectChange<'a>, history: History) -> Vec<Decision> {
         let (compares, graph) = (self.inputs.compares, self.graph.map(|graph| graph as _));
+        let is_applied_with = |other: &dyn Object| self.index.are_applied_together(change, other);
         let request = Request {
             object: change.object.as_ref(),
             old: change.earlier().map(|earlier| earlier.object.as_ref()),
@@ -81,7 +82,13 @@ impl<'a> Judge<'a> {
             namespace: change.namespace,
             requester: None,
             dry_run: false,
-            offline: Some(Offline { compares, knows_pools: change.in_dump.is_some(), history, graph }),
+            offline: Some(Offline {
+                compares,
+                knows_pools: change.in_dump.is_some(),
+                history,
+                graph,
+                is_applied_with: Some(&is_applied_with),
+            }),
         };
         review(request, &self.inputs.settings, &self.index.seen_from(change), self.now)
     }

@@ -29,7 +29,7 @@ const DENIED: u8 = 1;
 )]
 struct Arguments {
     /// Judge the change since the merge base of this Git revision and HEAD
-    #[arg(long, value_name = "GIT-REF", requires = "paths")]
+    #[arg(long, value_name = "GIT-REF", requires = "paths", overrides_with = "base")]
     base: Option<String>,
     #[command(flatten)]
     sources: sources::Arguments,

@@ -6,4 +6,4 @@ mod text;
 
 pub use self::progress::progress;
 pub use self::streams::{BAD_INPUT, bad_input, say, to_stdout, write_json};
-pub use self::text::{URL_SEGMENT, counted, printable};
+pub use self::text::{URL_SEGMENT, counted, markdown_text, printable};

@@ -28,3 +28,23 @@ pub fn printable(text: &str) -> String {
     let prefix = if shown.trim_start().starts_with("::") { "./" } else { "" };
     format!("{prefix}{}", shown.replace("##[", "## [").replace("##vso[", "## vso["))
 }
+
+/// Text for the middle of a line of Markdown, with no markup, link, image or mention left in it.
+pub fn markdown_text(text: &str) -> String {
+    let mut shown = String::new();
+    for character in printable(text).chars() {
+        match character {
+            '&' => shown.push_str("&amp;"),
+            '<' => shown.push_str("&lt;"),
+            '>' => shown.push_str("&gt;"),
+            // Code hosts look for mentions after they have rendered, so only an invisible break will do.
+            '@' if !shown.ends_with(char::is_alphanumeric) => shown.push_str("@&#8203;"),
+            '(' if shown.ends_with(']') => shown.push_str("\\("),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '~' | '!' | '$' => {
+                shown.extend(['\\', character])
+            }
+            _ => shown.push(character),
+        }
+    }
+    shown.replace("://", "\\://").replace("www.", "www\\.")
+}

@@ -112,3 +112,16 @@ fn a_dump_that_fits_several_is_not_guessed_at() {
         "{run:?}"
     );
 }
+
+#[test]
+fn a_collision_is_denied_within_one_file_and_only_warns_across_files() {
+    let named = |name: &str, namespace: &str| {
+        cluster("4.18.5").replace("prod}", &format!("{name}, namespace: {namespace}}}")) + "---\n"
+    };
+    // Both control planes would go to the namespace a-b-c.
+    let (one, other) = (named("b-c", "a"), named("c", "a-b"));
+    let together = Project::with(&sites(&[("a.yaml", one.clone() + &other)]));
+    assert_eq!(together.verdicts("."), ["deny cluster-collision b-c", "deny cluster-collision c"]);
+    let apart = Project::with(&sites(&[("a.yaml", one), ("b.yaml", other)]));
+    assert_eq!(apart.verdicts("."), ["warn cluster-collision b-c", "warn cluster-collision c"]);
+}

@@ -117,9 +117,16 @@ fn a_push_a_merge_queue_or_the_input_names_the_base() {
 }
 
 #[needs::test("git", "curl", "sha256sum")]
-fn a_new_branch_is_judged_in_full() {
-    let job =
-        run_action(&PullRequest::to("4.20.1").checked_out(), &[("github.event.before", &"0".repeat(40))]);
+fn the_first_push_of_a_branch_is_compared_with_the_default_branch() {
+    let zeros = "0".repeat(40);
+    let first_push = [("github.event.before", &*zeros), ("github.event.repository.default_branch", "main")];
+    let PullRequest { sandbox, head, .. } = PullRequest::to("4.20.1");
+    check_out(&sandbox, &head);
+    assert_denies_only_prod(&run_action(&sandbox, &first_push));
+
+    let PullRequest { sandbox, main, .. } = PullRequest::to("4.20.1");
+    check_out(&sandbox, &main);
+    let job = run_action(&sandbox, &first_push);
     assert!(job.code == 0 && job.summary.contains("There is no base"), "{job:#?}");
 }
 
@@ -200,6 +207,8 @@ fn a_file_name_stays_text_in_the_log_and_the_summary() {
         .write("work/::notice::forged ``` <img>.yaml", cluster("old", "4.1.0").replace("spec:", "spec: ["));
     let job = run_action(&sandbox, &INTO_MAIN);
     assert!(job.commands().iter().all(|line| !line.starts_with("::notice::forged")), "{job:#?}");
-    let quoting: Vec<_> = job.summary.lines().filter(|line| line.contains("<img>")).collect();
-    assert!(!quoting.is_empty() && quoting.iter().all(|line| line.starts_with("    ")), "{job:#?}");
+    assert!(
+        job.summary.contains("forged") && !job.summary.contains("<img>") && !job.summary.contains("```"),
+        "{job:#?}"
+    );
 }

@@ -23,20 +23,21 @@ fn the_hook_builds_the_checker_once_and_judges_what_is_staged() {
     for name in [".pre-commit-hooks.yaml", "scripts/pre-commit.sh"] {
         sandbox.write(&format!("hooks/{name}"), fs::read(in_project(name)).unwrap());
     }
-    let hooks = json!([{"id": "cluster-lifecycle-check", "args": ["--base", "HEAD"]}]);
+    let hooks = json!([{"id": "cluster-lifecycle-check"}, {"id": "cluster-lifecycle-check", "args": ["--base", "HEAD"]}]);
     let config =
         json!({"repos": [{"repo": sandbox.path("hooks"), "rev": sandbox.commit("hooks"), "hooks": hooks}]});
     sandbox.write("fleet/.pre-commit-config.yaml", config.to_string());
     sandbox.write("fleet/prod.yaml", cluster("prod", "4.18.5"));
     sandbox.commit("fleet");
 
-    for (version, code, said) in [("4.20.1", 1, "upgrade-path"), ("4.18.6", 0, "Passed")] {
+    for (version, code, said) in [("4.20.1", 1, "[upgrade-path]"), ("4.18.6", 0, "Passed")] {
         sandbox.write("fleet/prod.yaml", cluster("prod", version));
         sandbox.git("-C fleet add --all");
         let output =
             sandbox.command("pre-commit").current_dir(sandbox.path("fleet")).arg("run").output().unwrap();
         assert!(
-            output.status.code() == Some(code) && String::from_utf8_lossy(&output.stdout).contains(said),
+            output.status.code() == Some(code)
+                && String::from_utf8_lossy(&output.stdout).matches(said).count() == 2,
             "{output:?}"
         );
     }

@@ -33,7 +33,11 @@ pub struct Offline<'a> {
     pub knows_pools: bool,
     pub history: History,
     pub graph: Option<&'a dyn UpdateGraph>,
+    /// Tells whether an object that a lookup gave is known to go to the same management cluster.
+    pub is_applied_with: Option<&'a ObjectTest<'a>>,
 }
+
+type ObjectTest<'a> = dyn Fn(&dyn Object) -> bool + 'a;
 
 /// Whether a move takes back the object's last change of minor, according to earlier commits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

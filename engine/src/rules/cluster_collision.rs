@@ -9,8 +9,8 @@
 //! - They may not share a needed service's fixed node port, whatever the addresses. IBMCloud is exempt.
 //! - Two AWS clusters with no `serviceAccountSigningKey` may not share an `infraID`.
 //!
-//! A cluster in another namespace is never named. In the checker a match only warns, since the two may be
-//! meant for different management clusters.
+//! A cluster in another namespace is never named. The checker denies a match within one file or one root.
+//! Any other only warns there, since the two may be meant for different management clusters.
 //!
 //! This rule [lists across namespaces](../not-checked.md#lists). Where that is not granted it denies nothing
 //! and gives no warning; the audit's report says that it was not checked.

@@ -42,10 +42,17 @@ impl<'a, K: Resource> Rivals<'a, K> {
     /// Finds a cluster that has `key` and lacks `but_not`. A list may be stale, so a get confirms it.
     pub fn holding(&self, key: &Key, but_not: Option<&Key>) -> Known<Option<Rival>> {
         let holds = |keys: &[Key]| keys.contains(key) && but_not.is_none_or(|other| !keys.contains(other));
-        let may_be_elsewhere = self.context.request.offline.is_some();
-        for (other, _) in self.listed.iter().filter(|(_, keys)| holds(keys)) {
-            if may_be_elsewhere || holds(&self.live_keys(other.as_ref())?) {
-                return Ok(Some(Rival { description: self.describe(other.as_ref()), may_be_elsewhere }));
+        let mut holders = self.listed.iter().filter(|(_, keys)| holds(keys)).map(|(other, _)| other.as_ref());
+        let rival =
+            |other: &K, may_be_elsewhere| Rival { description: self.describe(other), may_be_elsewhere };
+        if let Some(offline) = self.context.request.offline {
+            let is_together = |other: &&K| offline.is_applied_with.is_some_and(|is_with| is_with(*other));
+            let certain = holders.clone().find(is_together).map(|other| rival(other, false));
+            return Ok(certain.or_else(|| Some(rival(holders.next()?, true))));
+        }
+        for other in holders {
+            if holds(&self.live_keys(other)?) {
+                return Ok(Some(rival(other, false)));
             }
         }
         Ok(None)

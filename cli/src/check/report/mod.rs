@@ -3,6 +3,7 @@
 mod contents;
 mod github;
 mod json;
+mod markdown;
 mod sarif;
 mod text;
 
@@ -17,6 +18,7 @@ pub enum Format {
     Json,
     Github,
     Sarif,
+    Markdown,
 }
 
 impl Report<'_> {
@@ -25,6 +27,7 @@ impl Report<'_> {
             Format::Text => text::write(self, out),
             Format::Json => json::write(self, out),
             Format::Github => github::write(self, out),
+            Format::Markdown => markdown::write(self, out),
             Format::Sarif => sarif::write(self, out),
         }
     }

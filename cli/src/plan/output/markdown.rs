@@ -6,7 +6,7 @@ use cluster_lifecycle_engine::model::upgrade::Edit;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::{Report, counted, full_name, mermaid, position_of_cluster, position_of_pool};
-use crate::console::printable;
+use crate::console::markdown_text;
 use crate::plan::outcome::{Outcome, Risk, State, Step, StepEffect};
 
 /// What could end a link's destination, or begin markup in it.
@@ -48,9 +48,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             all if all == report.clusters.len() && all > 1 => format!("all {}", counted(all, "cluster")),
             _ => clusters.iter().map(|cluster| code(&full_name(cluster))).collect::<Vec<_>>().join(", "),
         };
-        writeln!(out, "- For {whom}: {}", escaped(line))?;
+        writeln!(out, "- For {whom}: {}", markdown_text(line))?;
     }
-    report.notes.iter().try_for_each(|note| writeln!(out, "- Note: {}", escaped(note)))
+    report.notes.iter().try_for_each(|note| writeln!(out, "- Note: {}", markdown_text(note)))
 }
 
 fn write_cluster(cluster: &Outcome, is_inventory: bool, out: &mut dyn Write) -> io::Result<()> {
@@ -59,13 +59,19 @@ fn write_cluster(cluster: &Outcome, is_inventory: bool, out: &mut dyn Write) -> 
         "\n### {} {}, {}\n",
         cluster.kind,
         code(&full_name(cluster)),
-        escaped(&position_of_cluster(cluster))
+        markdown_text(&position_of_cluster(cluster))
     )?;
     for pool in cluster.pools.iter().filter(|pool| is_inventory || pool.upgrading_to.is_some()) {
-        writeln!(out, "- {} {}, {}", pool.kind, code(&pool.name), escaped(&position_of_pool(pool, cluster)))?;
+        writeln!(
+            out,
+            "- {} {}, {}",
+            pool.kind,
+            code(&pool.name),
+            markdown_text(&position_of_pool(pool, cluster))
+        )?;
     }
     for warning in &cluster.remarks.warnings {
-        writeln!(out, "- Warning: {}", escaped(warning))?;
+        writeln!(out, "- Warning: {}", markdown_text(warning))?;
     }
     match cluster.state {
         State::Done => writeln!(out, "- [x] Nothing to change")?,
@@ -78,7 +84,7 @@ fn write_cluster(cluster: &Outcome, is_inventory: bool, out: &mut dyn Write) -> 
         .remarks
         .blockers
         .iter()
-        .try_for_each(|blocker| writeln!(out, "- [ ] **Blocker:** {}", escaped(blocker)))
+        .try_for_each(|blocker| writeln!(out, "- [ ] **Blocker:** {}", markdown_text(blocker)))
 }
 
 fn write_step(step: &Step, out: &mut dyn Write) -> io::Result<()> {
@@ -89,21 +95,21 @@ fn write_step(step: &Step, out: &mut dyn Write) -> io::Result<()> {
         StepEffect::StaleSpec => writeln!(out, "- [ ] Raise the spec of {object} from {from} to {to}")?,
     }
     for Edit { field, value, note, .. } in &step.changes {
-        let note = note.as_deref().map(|note| format!(" ({})", escaped(note))).unwrap_or_default();
+        let note = note.as_deref().map(|note| format!(" ({})", markdown_text(note))).unwrap_or_default();
         match value {
             Some(value) => writeln!(out, "  - Set {} to {}{note}", code(&field.to_string()), code(value))?,
             None => writeln!(out, "  - Remove {}{note}", code(&field.to_string()))?,
         }
     }
     step.risks.iter().try_for_each(|risk| writeln!(out, "  - Known risk: {}", link(risk)))?;
-    step.warnings.iter().try_for_each(|warning| writeln!(out, "  - Warning: {}", escaped(warning)))
+    step.warnings.iter().try_for_each(|warning| writeln!(out, "  - Warning: {}", markdown_text(warning)))
 }
 
 /// Only a web address becomes a link.
 fn link(Risk { name, url }: &Risk) -> String {
     match ["https://", "http://"].iter().any(|scheme| url.starts_with(scheme)) {
-        true => format!("[{}]({})", escaped(name), utf8_percent_encode(url, IN_LINK)),
-        false => escaped(format!("{name} {url}").trim_end()),
+        true => format!("[{}]({})", markdown_text(name), utf8_percent_encode(url, IN_LINK)),
+        false => markdown_text(format!("{name} {url}").trim_end()),
     }
 }
 
@@ -111,25 +117,5 @@ fn link(Risk { name, url }: &Risk) -> String {
 fn code(text: &str) -> String {
     let is_plain =
         !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_./:@+".contains(&it));
-    if is_plain { format!("`{text}`") } else { escaped(text) }
-}
-
-/// Text for the middle of a line, with no markup, link, image or mention left in it.
-fn escaped(text: &str) -> String {
-    let mut shown = String::new();
-    for character in printable(text).chars() {
-        match character {
-            '&' => shown.push_str("&amp;"),
-            '<' => shown.push_str("&lt;"),
-            '>' => shown.push_str("&gt;"),
-            // Code hosts look for mentions after they have rendered, so only an invisible break will do.
-            '@' if !shown.ends_with(char::is_alphanumeric) => shown.push_str("@&#8203;"),
-            '(' if shown.ends_with(']') => shown.push_str("\\("),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '~' | '!' | '$' => {
-                shown.extend(['\\', character])
-            }
-            _ => shown.push(character),
-        }
-    }
-    shown.replace("://", "\\://").replace("www.", "www\\.")
+    if is_plain { format!("`{text}`") } else { markdown_text(text) }
 }

@@ -1,0 +1,66 @@
+//! Pairs the objects that the engine has no view of, such as a ClusterClass, with their earlier versions.
+
+use std::collections::{HashMap, HashSet};
+
+use super::pairing::{Candidate, earlier_versions};
+use crate::manifest::Document;
+use crate::sources::{Inputs, Side};
+
+/// At least one of its three documents is there.
+pub struct OtherChange<'a> {
+    pub namespace: &'a str,
+    /// None if the change removes it, or if only a dump holds it.
+    pub now: Option<&'a Document>,
+    pub in_git: Option<&'a Document>,
+    pub in_dump: Option<&'a Document>,
+}
+
+impl<'a> OtherChange<'a> {
+    /// The version that the change is judged against. What runs counts for more than what Git had.
+    pub fn earlier(&self) -> Option<&'a Document> {
+        self.in_dump.or(self.in_git)
+    }
+
+    /// The object that the cluster will hold after the change.
+    pub fn remaining(&self) -> Option<&'a Document> {
+        self.now.or(self.in_dump.filter(|_| self.in_git.is_none()))
+    }
+
+    /// Whether the change creates, edits or removes it.
+    pub fn is_changed(&self) -> bool {
+        match (self.now, self.in_git.or(self.in_dump)) {
+            (Some(now), Some(earlier)) => !now.is_same_as(earlier),
+            (now, _) => now.is_some() || self.in_git.is_some(),
+        }
+    }
+}
+
+pub fn pair<'a>(inputs: &'a Inputs) -> Vec<OtherChange<'a>> {
+    let candidate = |document| Candidate::new(document, &inputs.namespace);
+    let on =
+        |side| Vec::from_iter(inputs.revisions.collections(side).flat_map(|it| &it.others).map(candidate));
+    let (now, then) = (on(Side::Now), on(Side::Base));
+    let dump: Vec<_> = inputs.dumps.others.iter().map(candidate).collect();
+    // Where several dumps hold one object, the later wins.
+    let latest: HashMap<_, _> = dump.iter().map(|it| (it.id(), it.document)).collect();
+    let in_git = earlier_versions(&now, &then);
+
+    let change = |it: &Candidate<'a>, now, in_git| OtherChange {
+        namespace: it.namespace,
+        now,
+        in_git,
+        in_dump: latest.get(&it.id()).copied(),
+    };
+    let kept = now
+        .iter()
+        .zip(&in_git.matches)
+        .map(|(it, found)| change(it, Some(it.document), found.index().map(|at| then[at].document)));
+    let removed = then
+        .iter()
+        .zip(&in_git.is_taken)
+        .filter(|(_, is_taken)| !**is_taken)
+        .map(|(it, _)| change(it, None, Some(it.document)));
+    let mut seen: HashSet<_> = now.iter().chain(&then).map(|it| it.id()).collect();
+    let only_in_dump = dump.iter().filter(|it| seen.insert(it.id())).map(|it| change(it, None, None));
+    kept.chain(removed).chain(only_in_dump).collect()
+}
