@@ -92,9 +92,9 @@ fn follow(tokens: &[TokenTree], mut path: Module, found: &mut BTreeSet<Module>) 
                 "self" => {}
                 name => path.push(name.to_owned()),
             }
-            if goes_on { follow(&rest[2..], path, found) } else { drop(found.insert(path)) }
+            if goes_on { follow(&rest[2..], path, found) } else { found.extend([path]) }
         }
-        _ => drop(found.insert(path)),
+        _ => found.extend([path]),
     }
 }
 
