@@ -16,14 +16,27 @@ pub enum Action {
     Update,
     Unchanged,
     Delete,
+    /// It leaves Git, but Flux or Argo CD does not prune it, so it goes on running with nothing to manage it.
+    Abandon,
     /// It was checked in the base and may still be applied, but this input hides it now.
     OutOfSight(Problem),
     /// It may have an earlier version, which could not be read for this reason. It is judged as if it were new.
     NotCompared(String),
 }
 
+/// An object passes from an owner that would delete it to another. Whichever of the two acts first wins.
+#[derive(Clone)]
+pub struct Handover {
+    /// For example `Kustomization flux-system/old`.
+    pub from: String,
+    pub to: String,
+    /// What an earlier change must do to make the move safe, such as `set prune: false on …`.
+    pub first_step: String,
+}
+
 pub struct ObjectChange<'a> {
     pub action: Action,
+    pub handover: Option<Handover>,
     /// The object after the change. For one that is deleted or out of sight, it is the one in the base.
     pub manifest: &'a Manifest,
     pub namespace: &'a str,

@@ -68,7 +68,16 @@ impl<'a> Changes<'a> {
             };
             let (Namespaced { manifest, namespace }, object) =
                 (*current, stored(*current, in_dump, in_git, inputs));
-            ObjectChange { action, manifest, namespace, is_in_paths: true, in_dump, in_git, object }
+            ObjectChange {
+                action,
+                handover: None,
+                manifest,
+                namespace,
+                is_in_paths: true,
+                in_dump,
+                in_git,
+                object,
+            }
         };
         let kept =
             now.par_iter().with_min_len(256).enumerate().filter(|(index, _)| !ambiguous.contains(index));
@@ -178,7 +187,16 @@ fn removed<'a>(
     let hiding = hiding(manifest, new_unread.iter().copied());
     let action = hiding.map_or(Action::Delete, |unread| Action::OutOfSight(unread.problem.clone()));
     let object = stored(gone, in_dump, Some(manifest), inputs);
-    ObjectChange { action, manifest, namespace, is_in_paths: true, in_dump, in_git: Some(manifest), object }
+    ObjectChange {
+        action,
+        handover: None,
+        manifest,
+        namespace,
+        is_in_paths: true,
+        in_dump,
+        in_git: Some(manifest),
+        object,
+    }
 }
 
 fn only_in_dump(Namespaced { manifest, namespace }: Namespaced<'_>) -> ObjectChange<'_> {
@@ -190,6 +208,7 @@ fn only_in_dump(Namespaced { manifest, namespace }: Namespaced<'_>) -> ObjectCha
     }
     ObjectChange {
         action: Action::Unchanged,
+        handover: None,
         manifest,
         namespace,
         is_in_paths: false,
