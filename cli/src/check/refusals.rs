@@ -1,0 +1,1 @@
+//! Reports what the API server or a provider's webhook would refuse.

@@ -1,0 +1,1 @@
+//! Finds the CRDs that objects are judged by.
