@@ -9,7 +9,7 @@ use crate::model::{
     Claim, Context, Key, Kind, Metadata, Network, Object, Report, Resource, parse_address, resource,
 };
 use crate::platforms::nutanix::{self, VariableField, Variables};
-use crate::read::{Flag, Integer, Known, Opaque, Optional, ShortList, Status, Text, Weight, view};
+use crate::read::{Flag, Integer, Known, LongList, Opaque, Optional, ShortList, Status, Text, Weight, view};
 
 view! {
     pub struct Cluster {
@@ -32,7 +32,25 @@ view! {
 
     pub struct ApiEndpoint { "host" => host: Text, "port" => port: Integer }
 
-    pub struct Topology { "version" => version: Text, "variables" => variables: Variables }
+    pub struct Topology {
+        "version" => version: Text,
+        "variables" => variables: Variables,
+        "controlPlane" => control_plane: TopologyControlPlane,
+        "workers" => workers: TopologyWorkers,
+    }
+
+    pub struct TopologyControlPlane { "replicas" => replicas: Integer }
+
+    pub struct TopologyWorkers {
+        "machineDeployments" => deployments: LongList<TopologyWorker>,
+        "machinePools" => pools: LongList<TopologyWorker>,
+    }
+
+    pub struct TopologyWorker {
+        "name" => name: Text,
+        "replicas" => replicas: Integer,
+        "metadata" => metadata: Metadata,
+    }
 }
 
 resource! {

@@ -6,18 +6,20 @@ use std::sync::Arc;
 
 use super::reference::is_same_version;
 use crate::model::{Kind, KubernetesVersion, Metadata, Object, stored};
-use crate::read::{Fault, Known, Status, Text, View, child_path, view};
+use crate::read::{Fault, Integer, Known, Status, Text, View, child_path, view};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct KubernetesControlPlane {
     /// This is always set in an object that its kind made.
     kind: Option<&'static Kind>,
     pub metadata: Metadata,
-    pub spec: ContractVersion,
+    pub spec: ControlPlaneSpec,
     pub status: Status<ContractVersion>,
 }
 
 view! {
+    pub struct ControlPlaneSpec { "version" => version: Text, "replicas" => replicas: Integer }
+
     pub struct ContractVersion { "version" => version: Text }
 }
 
@@ -39,7 +41,7 @@ impl View for KubernetesControlPlane {
 
     fn paths(path: &str, found: &mut Vec<String>) {
         Metadata::paths(&child_path(path, "metadata"), found);
-        ContractVersion::paths(&child_path(path, "spec"), found);
+        ControlPlaneSpec::paths(&child_path(path, "spec"), found);
         ContractVersion::paths(&child_path(path, "status"), found);
     }
 }

@@ -6,6 +6,7 @@ use crate::model::{Kind, KubernetesVersion, Stored};
 
 pub static CONTROL_PLANE_PROVIDERS: &[Provider] = &[
     Provider {
+        id: "kubeadm",
         name: "kubeadm",
         kind: KubernetesControlPlane::kind_named("KubeadmControlPlane", "kubeadmcontrolplanes", VERSIONS),
         spelling: Spelling::WithPatch { suffix: "" },
@@ -14,6 +15,7 @@ pub static CONTROL_PLANE_PROVIDERS: &[Provider] = &[
         is_cloud_service: false,
     },
     Provider {
+        id: "eks",
         name: "EKS",
         kind: KubernetesControlPlane::kind_named(
             "AWSManagedControlPlane",
@@ -29,6 +31,7 @@ pub static CONTROL_PLANE_PROVIDERS: &[Provider] = &[
 
 /// Stands in for the row of a kind that has none, of which only Cluster API's contract is known.
 static UNKNOWN_PROVIDER: Provider = Provider {
+    id: "",
     name: "its provider",
     kind: KubernetesControlPlane::kind_named("control plane", "control planes", &[]),
     spelling: Spelling::WithPatch { suffix: "" },
@@ -39,6 +42,8 @@ static UNKNOWN_PROVIDER: Provider = Provider {
 
 /// One kind of control plane, and how its controller treats a version.
 pub struct Provider {
+    /// Its entry in the chart's `controlPlanes`, and the end of its policy's name.
+    pub id: &'static str,
     /// The name that messages use.
     pub name: &'static str,
     pub kind: Kind,

@@ -2,32 +2,17 @@
 
 use serde_json::Value;
 
-use super::cluster::Cluster;
+use super::cluster::{Cluster, Topology};
 use super::control_planes::KubernetesControlPlane;
 use super::providers::Provider;
 use super::workers::{MachineDeployment, MachinePool};
 use crate::model::upgrade::{Edit, FieldPath, Remark, Severity, edited, view_of};
 use crate::model::{Context, Kind, KubernetesVersion, Metadata, Resource};
-use crate::read::{LongList, Text, view};
+use crate::read::Text;
 
 const PAUSED_ANNOTATION: &str = "cluster.x-k8s.io/paused";
 
 pub const WORKER_KINDS: [&Kind; 2] = [MachineDeployment::KIND, MachinePool::KIND];
-
-view! {
-    struct ClusterFields { "spec" => spec: ClusterSpecFields }
-
-    pub struct ClusterSpecFields { "topology" => topology: TopologyFields }
-
-    pub struct TopologyFields { "version" => version: Text, "workers" => workers: TopologyWorkers }
-
-    pub struct TopologyWorkers {
-        "machineDeployments" => deployments: LongList<TopologyWorker>,
-        "machinePools" => pools: LongList<TopologyWorker>,
-    }
-
-    pub struct TopologyWorker { "name" => name: Text }
-}
 
 /// The warning for an object that Cluster API's controllers leave alone, because it or this Cluster is paused.
 pub fn pause(context: &Context, cluster: Option<&str>) -> Option<Remark> {
@@ -69,11 +54,14 @@ pub fn worker_version(worker: &Value) -> Option<Spelled> {
 
 /// The names of the workers of one of the [`WORKER_KINDS`] that a Cluster's topology will make, and their version.
 pub fn workers_in_topology(cluster: &Value, kind: &Kind) -> (Vec<String>, Option<Spelled>) {
-    let TopologyFields { version, workers } = view_of::<ClusterFields>(cluster).spec.topology;
-    let listed = if kind == MachinePool::KIND { workers.pools } else { workers.deployments };
+    let cluster = view_of::<Cluster>(cluster);
+    let Some(Topology { version, workers, .. }) = cluster.spec.topology.present() else {
+        return (Vec::new(), None);
+    };
+    let listed = if kind == MachinePool::KIND { &workers.pools } else { &workers.deployments };
     (
         listed.readable().iter().filter_map(|it| it.name.present().cloned()).collect(),
-        Spelled::in_field(&version),
+        Spelled::in_field(version),
     )
 }
 
@@ -91,7 +79,7 @@ pub struct KubernetesPosition {
 impl KubernetesPosition {
     /// Nothing, if neither the Cluster's topology nor its control plane names a version.
     pub fn read(cluster: &Value, control_plane: Option<&KubernetesControlPlane>) -> Option<Self> {
-        let in_topology = Spelled::in_field(&view_of::<ClusterFields>(cluster).spec.topology.version);
+        let in_topology = view_of::<Cluster>(cluster).topology_version().ok().and_then(Spelled::in_field);
         let in_spec = control_plane.and_then(|it| Spelled::in_field(&it.spec.version));
         let reported = control_plane.and_then(|it| Spelled::in_field(&it.status.version));
         let wanted = in_topology.clone().or(in_spec.clone()).or(reported.clone())?;
