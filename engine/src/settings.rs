@@ -38,6 +38,8 @@ mod tests {
             json!({"pools": {"maxMinorsBehind": {"rosa": -1}}}),
             json!({"rules": {"version-gate": false}}),
             json!({"skip": {"annotation": "a/b/c"}}),
+            json!({"skip": {"maxDays": "30d"}}),
+            json!({"skip": {"forbiddenRules": ["upgrade-paths"]}}),
             json!({"releases": {"minimum": 4.2}}),
             json!({"releases": {"minimum": "5.1", "maximum": "4.23"}}),
             json!({"releases": {"operatorNamespace": "../a"}}),
@@ -47,13 +49,15 @@ mod tests {
         ];
         expect![[r#"
             settings takes a map, not a list
-            onUnverifed is not a setting; the keys there are rules, onUnverified, skip, releases, pools, versionGate, lookups
-            skip.users is not a setting; the keys there are rules, onUnverified, skip, releases, pools, versionGate, lookups
+            onUnverifed is not a setting; the keys there are rules, onUnverified, skip, releases, pools, versionGate, deletionGuard, lookups
+            skip.users is not a setting; the keys there are rules, onUnverified, skip, releases, pools, versionGate, deletionGuard, lookups
             pools.maxMinorsBehind takes a map, not 2
             pools.maxMinorsBehind.aws is not a setting; the keys there are hypershift, rosa, clusterApi
             pools.maxMinorsBehind.rosa takes a whole number of minors, 0 or more, not -1
             rules.version-gate takes deny, warn or ignore, not false; YAML reads off as false, so write ignore
             skip.annotation takes an annotation key such as example.com/skip, with at most 57 characters after the slash so that -until fits, not "a/b/c"
+            skip.maxDays takes a whole number of days, 0 or more, not "30d"
+            skip.forbiddenRules takes a list of rule IDs such as upgrade-path, or all in it for every rule, not "upgrade-paths"
             releases.minimum takes an OpenShift minor such as "4.16", not 4.2; quote it, since YAML reads 4.20 as the number 4.2
             releases.minimum (5.1) must not be above releases.maximum (4.23)
             releases.operatorNamespace takes the name of a namespace, or "" to turn the lookup off, not "../a"

@@ -50,7 +50,7 @@ impl Draft {
         self
     }
 
-    fn object(&self) -> Box<dyn Object> {
+    pub fn object(&self) -> Box<dyn Object> {
         let mut object = self.0.empty();
         read_parsed(object.as_mut(), &self.1);
         object
@@ -99,7 +99,7 @@ impl Scene {
     }
 
     pub fn response(&self) -> Response {
-        Response::new(&self.decisions(), &self.settings.skip.annotation, self.object.0.name, false)
+        Response::new(&self.decisions(), &self.settings.skip, self.object.0.name, false)
     }
 
     /// The warnings and then the message, a line each.
@@ -112,7 +112,11 @@ impl Scene {
     pub fn said_by(&self, rule: &Rule) -> String {
         let own = self.decisions().into_iter().filter(|decision| decision.rule == rule.id);
         let as_warnings: Vec<_> = own.map(|decision| Decision { denies: false, ..decision }).collect();
-        Response::new(&as_warnings, "", "", false).warnings.into_iter().map(|line| line + "\n").collect()
+        Response::new(&as_warnings, &self.settings.skip, "", false)
+            .warnings
+            .into_iter()
+            .map(|line| line + "\n")
+            .collect()
     }
 
     /// What one rule says, having checked that each remedy leaves it nothing to say.

@@ -27,10 +27,12 @@ pub fn admit<L: Lookup>(payload: &[u8], connect: impl FnOnce(&Settings) -> L, no
     };
     let decisions = decisions.unwrap_or_else(|why| match request.is_exempt() {
         true => Vec::new(),
-        false => judge::unreadable(request.kind(), request.is_dry_run(), &settings, &why),
+        false => {
+            judge::unreadable(request.kind(), request.is_deletion(), request.is_dry_run(), &settings, &why)
+        }
     });
     let kind = request.kind().map_or("object", |kind| kind.name);
-    Response::new(&decisions, &settings.skip.annotation, kind, request.username().is_none())
+    Response::new(&decisions, &settings.skip, kind, request.username().is_none())
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use crate::judge::{self, Decision};
 use crate::model::{Kind, Lookup, Request, Requester, Settings, Tool};
 use crate::platforms;
 use crate::read::{Cause, Flag, Known, LongList, Text, Unverified, View, view};
+use crate::rules::deletion_guard;
 
 view! {
     struct Header {
@@ -47,9 +48,19 @@ impl AdmissionRequest {
         self.header.dry_run == Flag::Present(true)
     }
 
+    pub fn is_deletion(&self) -> bool {
+        self.header.operation.is("DELETE") == Ok(true)
+    }
+
+    /// Whether no rule has anything to say about this request, however it is read.
     pub fn is_exempt(&self) -> bool {
         let Header { kind, operation, sub_resource, .. } = &self.header;
-        matches!(operation.text(), Ok(Some("DELETE" | "CONNECT")))
+        let passes_the_guard = || {
+            !self.kind().is_some_and(judge::guards)
+                || self.objects.old.as_deref().is_some_and(deletion_guard::is_free_to_delete)
+        };
+        operation.is("CONNECT") == Ok(true)
+            || self.is_deletion() && passes_the_guard()
             || matches!(sub_resource.text(), Ok(Some(_)))
             || kind.kind.present().is_some() && kind.group.get().is_ok() && self.kind().is_none()
     }
@@ -78,6 +89,7 @@ impl AdmissionRequest {
             match (operation.text()?, self.objects.new.as_deref(), self.objects.old.as_deref()) {
                 (Some("CREATE"), Some(object), _) => (object, None),
                 (Some("UPDATE"), Some(object), Some(old)) => (object, Some(old)),
+                (Some("DELETE"), _, Some(stored)) => (stored, None),
                 _ => {
                     return Err(Unverified::new(
                         Cause::Other,
@@ -99,6 +111,9 @@ impl AdmissionRequest {
             dry_run: self.is_dry_run(),
             offline: None,
         };
+        if self.is_deletion() {
+            return Ok(judge::review_deletion(request, settings, lookup, now));
+        }
         let tool = Tool::behind(request, options.field_manager.present().map(String::as_str));
         Ok(judge::review_write(request, tool, settings, lookup, now))
     }

@@ -1,5 +1,6 @@
 //! Every rule, in the order of a response.
 
+use super::checker_rules::CHECKER_RULES;
 use crate::model::Kind;
 use crate::rules::{self, Rule};
 
@@ -42,15 +43,20 @@ catalogue![
     pool_shrink,
 ];
 
+/// Every rule that settings and waivers may name, which includes those that only the checker runs.
+pub(super) fn all_rules() -> impl Iterator<Item = &'static Rule> {
+    RULES.iter().chain(CHECKER_RULES).copied()
+}
+
 pub fn rule_ids() -> impl Iterator<Item = &'static str> {
-    RULES.iter().map(|rule| rule.id)
+    all_rules().map(|rule| rule.id)
 }
 
 pub fn find_rule(id: &str) -> Option<&'static Rule> {
-    RULES.iter().copied().find(|rule| rule.id == id)
+    all_rules().find(|rule| rule.id == id)
 }
 
-/// Whether any rule judges this kind. The others are only looked up.
+/// Whether any rule judges the writes of this kind.
 pub fn judges(kind: &Kind) -> bool {
     RULES.iter().any(|rule| rule.judges(kind))
 }

@@ -3,53 +3,15 @@
 use std::time::SystemTime;
 
 use super::catalogue::{RULES, judges};
+use super::decision::{Decision, Outcome, Softening};
 use super::ratchet;
-use super::waivers::Waivers;
+use super::waiver::Waiver;
+use super::who_may_waive::Waivers;
 use crate::model::{
     Action, Context, Finding, Kind, Lookup, Lookups, Object, Report, Request, Settings, Tool,
 };
 use crate::read::{Unverified, Weight};
 use crate::rules::{AnyCheck, Rule};
-
-/// Stands in for a rule ID in what is said about waivers.
-pub const SKIP: &str = "skip";
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Decision {
-    /// A rule ID, or [`SKIP`].
-    pub rule: &'static str,
-    pub denies: bool,
-    pub outcome: Outcome,
-    /// Why this only warns, if it would otherwise deny.
-    pub softened_by: Option<Softening>,
-}
-
-impl Decision {
-    pub fn new(rule: &'static str, denies: bool, outcome: Outcome) -> Self {
-        Self { rule, denies, outcome, softened_by: None }
-    }
-
-    fn soften(&mut self, softening: Softening) {
-        self.denies = false;
-        self.softened_by = Some(softening);
-    }
-}
-
-/// What turned a denial into a warning.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Softening {
-    /// The field at this path marks the object as restored, moved or generated.
-    Mark(String),
-    /// The denial would have kept a tool from writing the object that cures it.
-    WriteOrder,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Outcome {
-    Finding(Finding),
-    Unverified(Unverified),
-    Skipped { annotation: String },
-}
 
 /// The decisions on one request, in the order of the catalogue. None at all is a clean pass.
 pub fn review(request: Request, settings: &Settings, lookup: &dyn Lookup, now: SystemTime) -> Vec<Decision> {
@@ -72,26 +34,25 @@ pub fn review_write(
         return Vec::new();
     }
     let waivers = Waivers::new(request, &settings.skip);
-    let about_waivers = |denies, finding| Decision::new(SKIP, denies, Outcome::Finding(finding));
     let refused = waivers.refused();
-    let mut decisions: Vec<_> = refused.iter().map(|key| about_waivers(true, waivers.refusal(key))).collect();
-    if called_for.is_empty() && request.old.is_some() {
+    let mut decisions: Vec<_> =
+        refused.iter().map(|key| Decision::about_waiver(true, waivers.refusal(key))).collect();
+    // Whoever sets a waiver ahead of its use should learn now that the settings will not honour it.
+    let sets_a_limited_waiver = || settings.skip.limits_waivers() && waivers.changes_waiver();
+    if called_for.is_empty() && request.old.is_some() && !sets_a_limited_waiver() {
         return decisions;
     }
 
     let lookups = Lookups::new(lookup);
     let mut context = Context::new(request, settings, &lookups, &refused);
     context.tool = tool;
-    let (skipped, mistakes) = waivers.skip_list(&context, now);
-    decisions.extend(mistakes.into_iter().map(|mistake| about_waivers(false, mistake)));
+    let mut waiver = waivers.waiver(&context, now);
+    decisions.extend(waiver.mistakes.drain(..).map(|mistake| Decision::about_waiver(false, mistake)));
     let first_of_a_rule = decisions.len();
     for (rule, checks) in &called_for {
-        match waivers.annotation_that_skips(rule, &skipped, &context) {
-            Some(annotation) => {
-                let outcome = Outcome::Skipped { annotation: annotation.to_owned() };
-                decisions.push(Decision::new(rule.id, false, outcome));
-            }
-            None => judge(rule, checks, &context, &mut decisions),
+        match waivers.annotation_that_skips(rule, &waiver, &context, now) {
+            Some(annotation) => decisions.push(Decision::skipped(rule, annotation)),
+            None => judge(rule, checks, &waiver, &context, &mut decisions),
         }
     }
 
@@ -103,7 +64,7 @@ pub fn review_write(
                 denials.for_each(|decision| decision.soften(Softening::Mark(path.clone())));
             }
             Ok(None) => {}
-            Err(refused) => decisions.push(about_waivers(false, *refused)),
+            Err(refused) => decisions.push(Decision::about_waiver(false, *refused)),
         }
     }
     without_echoes(decisions)
@@ -121,17 +82,21 @@ pub fn needs_no_review(old: &dyn Object, new: &dyn Object) -> bool {
 /// The decisions on a request that cannot be read: every rule that might apply is unverified.
 pub fn unreadable(
     kind: Option<&Kind>,
+    is_deletion: bool,
     dry_run: bool,
     settings: &Settings,
     why: &Unverified,
 ) -> Vec<Decision> {
-    let applies =
-        |rule: &&&Rule| kind.is_none_or(|kind| rule.judges(kind)) && action(rule, settings) != Action::Ignore;
-    RULES.iter().filter(applies).map(|rule| unverified(rule, why.clone(), dry_run, settings)).collect()
-}
-
-fn action(rule: &Rule, settings: &Settings) -> Action {
-    settings.action(rule.id, rule.default_action)
+    let applies = |rule: &&&Rule| {
+        let is_concerned =
+            if is_deletion { rule.judges_deletions } else { kind.is_none_or(|kind| rule.judges(kind)) };
+        is_concerned && rule.action(settings) != Action::Ignore
+    };
+    RULES
+        .iter()
+        .filter(applies)
+        .map(|rule| Decision::unverified(rule, why.clone(), dry_run, settings))
+        .collect()
 }
 
 fn checks_called_for(
@@ -147,22 +112,32 @@ fn checks_called_for(
                 checks.push(check);
             }
         }
-        if !checks.is_empty() && action(rule, settings) != Action::Ignore {
+        if !checks.is_empty() && rule.action(settings) != Action::Ignore {
             called_for.push((rule, checks));
         }
     }
     called_for
 }
 
-fn judge(rule: &Rule, checks: &[&dyn AnyCheck], context: &Context, decisions: &mut Vec<Decision>) {
+fn judge(
+    rule: &Rule,
+    checks: &[&dyn AnyCheck],
+    waiver: &Waiver,
+    context: &Context,
+    decisions: &mut Vec<Decision>,
+) {
     let mut report = Report::default();
     for &check in checks {
         ratchet::run(check, context, &mut report);
     }
     let Context { request: Request { dry_run, .. }, settings, .. } = *context;
     // Flux dry-runs a whole commit before it writes any of it, so the other object may be about to change.
-    let denies = action(rule, settings) == Action::Deny && !(dry_run && rule.compares_pool_with_cluster);
-    for finding in std::mem::take(&mut report.findings) {
+    let denies = rule.action(settings) == Action::Deny && !(dry_run && rule.compares_pool_with_cluster);
+    for mut finding in std::mem::take(&mut report.findings) {
+        if waiver.drop_accepted_risks(&mut finding) {
+            decisions.push(Decision::skipped(rule, &settings.skip.annotation));
+            continue;
+        }
         let of_the_move =
             context.judged_move().filter(|judged| finding.is_of_the_move || finding.path == judged.path);
         match of_the_move.and_then(|judged| judged.doubt.clone()) {
@@ -171,7 +146,8 @@ fn judge(rule: &Rule, checks: &[&dyn AnyCheck], context: &Context, decisions: &m
             None => decisions.push(decide(rule, denies && !finding.warns_only, finding, context)),
         }
     }
-    decisions.extend(report.unverified.into_iter().map(|why| unverified(rule, why, dry_run, settings)));
+    decisions
+        .extend(report.unverified.into_iter().map(|why| Decision::unverified(rule, why, dry_run, settings)));
 }
 
 /// A finding does not deny if that would keep a tool from writing the object that cures it.
@@ -190,11 +166,6 @@ fn decide(rule: &Rule, denies: bool, mut finding: Finding, context: &Context) ->
     let mut decision = Decision::new(rule.id, denies, Outcome::Finding(finding));
     decision.soften(Softening::WriteOrder);
     decision
-}
-
-fn unverified(rule: &Rule, why: Unverified, dry_run: bool, settings: &Settings) -> Decision {
-    let may_deny = why.weight == Weight::Full && action(rule, settings) == Action::Deny && !dry_run;
-    Decision::new(rule.id, settings.deny_unverified && may_deny, Outcome::Unverified(why))
 }
 
 /// Drops the warnings that only repeat another rule's finding.

@@ -155,6 +155,16 @@ impl<'a> Context<'a> {
         Ok(self.get_any(kind, self.request.namespace, name)?.and_then(downcast))
     }
 
+    /// An object in the request's namespace, of a kind that is known only at run time.
+    pub fn get_object(&self, kind: &'static Kind, name: &str) -> Known<Option<Arc<dyn Object>>> {
+        self.get_any(kind, self.request.namespace, name)
+    }
+
+    /// An object in the request's namespace as it was before the change. Only the checker has that.
+    pub fn earlier(&self, kind: &'static Kind, name: &str) -> Option<Arc<dyn Object>> {
+        self.lookups.earlier(Query { kind, version: "", namespace: self.request.namespace }, name)
+    }
+
     /// The objects in the request's namespace that have this key and are not being deleted. They are
     /// sorted by name, because the host lists objects in no fixed order.
     pub fn list<K: Resource>(&self, key: Key) -> Known<Vec<Arc<K>>> {
@@ -199,7 +209,7 @@ impl<'a> Context<'a> {
         Ok(found)
     }
 
-    /// Kinds that share their versions are served together, so the request's own version is the one
+    /// Kinds of one platform that share their versions are served together, so the request's own version is the one
     /// to ask for. Otherwise it is the newest that the API server has.
     fn at_a_served_version(
         &self,
@@ -207,7 +217,9 @@ impl<'a> Context<'a> {
         namespace: &str,
         ask: &mut dyn FnMut(Query) -> Known<()>,
     ) -> Known<()> {
-        let is_served_alike = kind.versions == self.request.object.kind().versions
+        let own = self.request.object.kind();
+        let is_served_alike = kind.platform == own.platform
+            && kind.versions == own.versions
             && kind.versions.contains(&self.request.version);
         let mut outcome = Ok(());
         for &version in

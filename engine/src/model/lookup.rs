@@ -43,6 +43,11 @@ pub trait Lookup {
     /// before its pools.
     fn get(&self, query: Query, name: &str) -> Answer<Option<Arc<dyn Object>>>;
 
+    /// The object as it was before the change that is being judged. Only the checker has that.
+    fn earlier(&self, _query: Query, _name: &str) -> Option<Arc<dyn Object>> {
+        None
+    }
+
     /// Each selected object once, in any order, with its `metadata.namespace`. It may be a little stale.
     fn list(&self, query: Query, selection: &Selection) -> Answer<Vec<Arc<dyn Object>>>;
 

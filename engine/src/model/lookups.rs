@@ -12,7 +12,7 @@ use crate::read::{Cause, Known, Unverified};
 /// The host waits for a registry with no timeout, and a cluster may have any number of pools.
 const MAX_REGISTRY_LOOKUPS: usize = 8;
 /// Each get is a round trip to the API server, and a list may give any number of objects to confirm.
-const MAX_GETS: usize = 8;
+const MAX_GETS: usize = 12;
 
 pub struct Lookups<'a> {
     lookup: &'a dyn Lookup,
@@ -50,6 +50,10 @@ impl<'a> Lookups<'a> {
         let reply =
             self.once(question, &|| Ok(Reply::of(self.lookup.get(query, name)?.into_iter().collect())))?;
         Ok(reply.objects.first().cloned())
+    }
+
+    pub(super) fn earlier(&self, query: Query, name: &str) -> Option<Arc<dyn Object>> {
+        self.lookup.earlier(query, name)
     }
 
     pub(super) fn list(&self, query: Query, selection: &Selection) -> Known<Rc<Reply>> {

@@ -22,6 +22,7 @@ view! {
     pub struct Labels {
         "cluster.x-k8s.io/cluster-name" => cluster_name: Text,
         "topology.cluster.x-k8s.io/owned" => topology_owned: Text,
+        "cluster-lifecycle-policy/protect" => protect: Text,
         "velero.io/restore-name" => restore_name: Text,
         "kustomize.toolkit.fluxcd.io/name" => flux_kustomization: Text,
         "app.kubernetes.io/managed-by" => managed_by: Text,

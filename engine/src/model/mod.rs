@@ -30,8 +30,8 @@ pub use kubernetes::KubernetesVersion;
 pub use lookup::{Answer, Failure, Lookup, Query, Selection};
 pub use lookups::Lookups;
 pub use metadata::{
-    CLONED_FROM_ANNOTATION, CLUSTER_NAME_LABEL, Metadata, annotation_path, is_dns_subdomain, is_label_value,
-    is_qualified_name,
+    CLONED_FROM_ANNOTATION, CLUSTER_NAME_LABEL, Labels, Metadata, annotation_path, is_dns_subdomain,
+    is_label_value, is_qualified_name,
 };
 pub use moves::{ClusterVersions, Move, Running};
 pub use network::{Network, Range, parse_address};

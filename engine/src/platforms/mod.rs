@@ -2,7 +2,9 @@
 
 pub mod aws;
 pub mod capi;
+pub mod deletion;
 pub mod hypershift;
+pub mod kubernetes;
 pub mod nutanix;
 pub mod policies;
 pub mod rosa;
@@ -10,7 +12,7 @@ pub mod upgrades;
 
 use crate::model::{Kind, Resource};
 
-/// Every kind that rules judge or look up.
+/// Every kind whose writes rules judge, or that they look up.
 #[expect(clippy::indexing_slicing, reason = "this runs at compile time, where a bad index fails the build")]
 pub static KINDS: &[&Kind] = &{
     let providers = capi::CONTROL_PLANE_PROVIDERS;
@@ -44,8 +46,13 @@ const WITH_OWN_VIEW: &[&Kind] = &[
     nutanix::NutanixCluster::KIND,
 ];
 
+/// The [`KINDS`], and those of which only a deletion is judged.
+pub fn every_kind() -> impl Iterator<Item = &'static Kind> {
+    KINDS.iter().copied().chain([kubernetes::Namespace::KIND])
+}
+
 pub fn find(group: &str, name: &str) -> Option<&'static Kind> {
-    KINDS.iter().copied().find(|kind| kind.name == name && kind.group == group)
+    every_kind().find(|kind| kind.name == name && kind.group == group)
 }
 
 #[cfg(test)]

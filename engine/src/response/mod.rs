@@ -5,7 +5,8 @@
 
 mod text;
 
-use crate::judge::{Decision, Outcome, Softening};
+use crate::judge::{Decision, Outcome, SKIP, Softening};
+use crate::model::settings::Skip;
 use crate::model::{Finding, Wording};
 use crate::read::Weight;
 use text::{clean, shorten, without_cues_to_delete};
@@ -32,7 +33,7 @@ impl Response {
     }
 
     /// `is_audit` repeats the warnings of an accept as its message, which is all the audit scanner reports.
-    pub fn new(decisions: &[Decision], skip_annotation: &str, kind: &str, is_audit: bool) -> Self {
+    pub fn new(decisions: &[Decision], skip: &Skip, kind: &str, is_audit: bool) -> Self {
         if decisions.is_empty() {
             return Self::accept();
         }
@@ -43,14 +44,30 @@ impl Response {
         let message = if accepted {
             is_audit.then(|| warnings.join("\n"))
         } else {
-            let closing =
-                ["To waive a rule, name it in the annotation ", skip_annotation, " on this ", kind].concat();
+            let closing = advice_on_waivers(decisions, skip, kind);
             let room = LIMIT.saturating_sub(closing.len());
             let mut denials = lines(decisions.iter().filter(|decision| decision.denies), room);
             denials.push(closing);
             Some(without_cues_to_delete(&denials.join("\n")))
         };
         Self { accepted, message, warnings, audit_annotations: audit_annotations(decisions) }
+    }
+}
+
+/// The last line of a denial.
+fn advice_on_waivers(decisions: &[Decision], skip: &Skip, kind: &str) -> String {
+    let mut denials = decisions.iter().filter(|decision| decision.denies);
+    match denials.clone().find(|denial| denial.rule != SKIP && !skip.may_waive(denial.rule)) {
+        Some(Decision { rule, .. }) => {
+            ["The setting skip.forbiddenRules does not let ", rule, " be waived"].concat()
+        }
+        None => {
+            let advice = denials.find_map(|denial| skip.how_to_waive(denial.rule, kind));
+            advice.map_or_else(
+                || "No rule may be waived".to_owned(),
+                |advice| ["To waive a rule, ", &advice].concat(),
+            )
+        }
     }
 }
 
@@ -213,8 +230,12 @@ fn audit_annotations(decisions: &[Decision]) -> Vec<(&'static str, String)> {
 mod tests {
     use super::*;
     use crate::judge::RULES;
-    use crate::model::Item;
+    use crate::model::{Item, Settings};
     use crate::read::{Cause, Unverified};
+
+    fn skip(annotation: &str) -> Skip {
+        Skip { annotation: annotation.to_owned().into(), ..Settings::default().skip }
+    }
 
     fn finding(rule: &'static str, denies: bool, problem: &str) -> Decision {
         Decision::new(rule, denies, Outcome::Finding(Finding::new("spec", problem, "fix it")))
@@ -234,7 +255,7 @@ mod tests {
             unverified("c", false, "x"),
             skipped,
         ];
-        let annotations = Response::new(&decisions, "key", "NodePool", false).audit_annotations;
+        let annotations = Response::new(&decisions, &skip("key"), "NodePool", false).audit_annotations;
         assert_eq!(
             annotations,
             [("denied", "a,b".into()), ("unverified", "b,c".into()), ("skipped", "d".into())]
@@ -253,7 +274,7 @@ mod tests {
         let joined = Finding::new("spec", "it is", "fix it").of_items(Wording::Sentence, vec![item]);
         decisions.push(Decision::new("c", true, Outcome::Finding(joined)));
 
-        let message = Response::new(&decisions, "key", "NodePool", false).message.unwrap();
+        let message = Response::new(&decisions, &skip("key"), "NodePool", false).message.unwrap();
         let spaced = message.replace(char::is_whitespace, " ");
         assert!(!spaced.contains("is immutable") && !spaced.contains("immutable field"), "{message}");
         assert!(message.contains("[a] spec: this-immutable-fields is-immutable; fix it"), "{message}");
@@ -264,7 +285,7 @@ mod tests {
     fn findings_that_do_not_fit_are_counted() {
         let decisions: Vec<_> =
             (0..500).map(|index| finding("a", true, &format!("problem {index}"))).collect();
-        let message = Response::new(&decisions, "key", "NodePool", false).message.unwrap();
+        let message = Response::new(&decisions, &skip("key"), "NodePool", false).message.unwrap();
         let shown = message.matches("[a] ").count();
         assert!(message.len() <= LIMIT && shown > 100, "{message}");
         assert!(message.contains(&format!("(and {} more)\n", 500 - shown)), "{message}");
@@ -282,8 +303,9 @@ mod tests {
                 ]
             };
             let decisions: Vec<_> = RULES.iter().flat_map(|rule| too_much(rule.id)).collect();
-            let message =
-                Response::new(&decisions, &"k".repeat(311), "AWSManagedControlPlane", true).message.unwrap();
+            let message = Response::new(&decisions, &skip(&"k".repeat(311)), "AWSManagedControlPlane", true)
+                .message
+                .unwrap();
             assert!(message.len() <= LIMIT, "{}", message.len());
             for rule in RULES {
                 assert!(message.contains(&format!("[{}] spec: many", rule.id)), "{message}");

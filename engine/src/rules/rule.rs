@@ -1,7 +1,8 @@
 //! What a rule is made of.
 
-use crate::model::{Action, Change, Context, Kind, Object, Report};
-use crate::platforms::KINDS;
+use crate::model::{Action, Change, Context, Kind, Object, Report, Settings};
+use crate::platforms::deletion::Role;
+use crate::platforms::{KINDS, every_kind};
 use crate::read::Known;
 
 pub struct Rule {
@@ -10,6 +11,8 @@ pub struct Rule {
     /// Such a rule only warns on a dry run, since the other object may be about to change.
     pub compares_pool_with_cluster: bool,
     pub skipped_by_hypershift_annotation: bool,
+    /// Such a rule also judges DELETE requests. A waiver must name it, and must have been stored beforehand.
+    pub judges_deletions: bool,
     /// This rule's warnings are dropped when that other rule has a finding, since they would repeat it.
     pub echoes: Option<&'static Rule>,
     pub checks: &'static [&'static dyn AnyCheck],
@@ -22,17 +25,26 @@ impl Rule {
             default_action,
             compares_pool_with_cluster: false,
             skipped_by_hypershift_annotation: false,
+            judges_deletions: false,
             echoes: None,
             checks: &[],
         }
     }
 
+    pub fn action(&self, settings: &Settings) -> Action {
+        settings.action(self.id, self.default_action)
+    }
+
+    /// Whether it judges the writes of this kind.
     pub fn judges(&self, kind: &Kind) -> bool {
         self.checks.iter().any(|check| check.judges(kind))
     }
 
-    /// The kinds that it judges, in the order of its checks.
+    /// The kinds whose writes or deletions it judges.
     pub fn kinds(&self) -> Vec<&'static Kind> {
+        if self.judges_deletions {
+            return every_kind().filter(|kind| Role::of(kind).is_some()).collect();
+        }
         let mut kinds = Vec::new();
         for check in self.checks {
             for &kind in KINDS {

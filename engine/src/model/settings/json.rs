@@ -22,14 +22,16 @@ pub enum Json<'a> {
 
 impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Reader(Place::Other).deserialize(deserializer)
+        Reader(Position::Other).deserialize(deserializer)
     }
 }
 
-struct Reader(Place);
+/// Reads any JSON value, and keeps `releases.images` unparsed.
+struct Reader(Position);
 
+/// Which part of the settings the reader is in.
 #[derive(PartialEq)]
-enum Place {
+enum Position {
     Releases,
     Images,
     Other,
@@ -87,14 +89,14 @@ impl<'de> Visitor<'de> for Reader {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json<'de>, A::Error> {
-        if self.0 == Place::Images {
+        if self.0 == Position::Images {
             return UnreadImages::gather(map).map(|images| Json::Images(images.into()));
         }
         let mut members = Vec::new();
         while let Some(Json::Text(key)) = map.next_key()? {
             let value = match &*key {
-                "images" if self.0 == Place::Releases => map.next_value_seed(Reader(Place::Images))?,
-                "releases" => map.next_value_seed(Reader(Place::Releases))?,
+                "images" if self.0 == Position::Releases => map.next_value_seed(Reader(Position::Images))?,
+                "releases" => map.next_value_seed(Reader(Position::Releases))?,
                 _ => map.next_value()?,
             };
             members.push((key, value));

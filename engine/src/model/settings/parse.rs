@@ -14,11 +14,12 @@ type Section = &'static [(&'static str, Node)];
 enum Node {
     Section(Section),
     Value(fn(&mut Settings, &Setting) -> Parsed),
-    Rules,
+    /// A value that names rules, and so is read with the list of their IDs.
+    NamingRules(fn(&mut Settings, &Setting, &[&'static str]) -> Parsed),
 }
 
 const SETTINGS: Section = &[
-    ("rules", Node::Rules),
+    ("rules", Node::NamingRules(rule_actions)),
     (
         "onUnverified",
         Node::Value(|settings, given| {
@@ -30,6 +31,7 @@ const SETTINGS: Section = &[
     ("releases", Node::Section(RELEASES)),
     ("pools", Node::Section(&[("maxMinorsBehind", Node::Section(MAX_MINORS_BEHIND))])),
     ("versionGate", Node::Section(VERSION_GATE)),
+    ("deletionGuard", Node::Section(&[("controllers", Node::Value(deleting_controllers))])),
     ("lookups", Node::Section(&[("serviceAccount", Node::Value(service_account))])),
 ];
 
@@ -41,6 +43,8 @@ const SKIP: Section = &[
         "honorHyperShiftAnnotation",
         Node::Value(|to, given| given.flag().map(|honor| to.skip.honor_hypershift_annotation = honor)),
     ),
+    ("maxDays", Node::Value(|to, given| given.count("days").map(|days| to.skip.max_days = Some(days)))),
+    ("forbiddenRules", Node::NamingRules(forbidden_rules)),
 ];
 
 const RELEASES: Section = &[
@@ -53,9 +57,15 @@ const RELEASES: Section = &[
 ];
 
 const MAX_MINORS_BEHIND: Section = &[
-    ("hypershift", Node::Value(|to, given| given.count().map(|n| to.max_minors_behind.hypershift = n))),
-    ("rosa", Node::Value(|to, given| given.count().map(|n| to.max_minors_behind.rosa = n))),
-    ("clusterApi", Node::Value(|to, given| given.count().map(|n| to.max_minors_behind.cluster_api = n))),
+    (
+        "hypershift",
+        Node::Value(|to, given| given.count("minors").map(|n| to.max_minors_behind.hypershift = n)),
+    ),
+    ("rosa", Node::Value(|to, given| given.count("minors").map(|n| to.max_minors_behind.rosa = n))),
+    (
+        "clusterApi",
+        Node::Value(|to, given| given.count("minors").map(|n| to.max_minors_behind.cluster_api = n)),
+    ),
 ];
 
 const VERSION_GATE: Section = &[
@@ -71,6 +81,8 @@ impl Settings {
     pub fn read(json: &Json, rule_ids: &[&'static str]) -> Result<Self, String> {
         let mut settings = Self::default();
         read_section(&mut settings, SETTINGS, &Setting { parent: None, key: "", value: json }, rule_ids)?;
+        // HyperShift's annotation cannot expire, so it would be a way around the longest term.
+        settings.skip.honor_hypershift_annotation &= settings.skip.max_days.is_none();
         match (settings.releases.minimum, settings.releases.maximum) {
             (Some(minimum), Some(maximum)) if minimum > maximum => {
                 Err(format!("releases.minimum ({minimum}) must not be above releases.maximum ({maximum})"))
@@ -108,7 +120,7 @@ fn read_section(
             _ if given.is_null() => {}
             Node::Section(inner) => read_section(settings, inner, &given, rule_ids)?,
             Node::Value(set) => set(settings, &given)?,
-            Node::Rules => rule_actions(settings, &given, rule_ids)?,
+            Node::NamingRules(set) => set(settings, &given, rule_ids)?,
         }
     }
     Ok(())
@@ -130,6 +142,21 @@ fn rule_actions(settings: &mut Settings, rules: &Setting, rule_ids: &[&'static s
             _ => settings.rules.push((id, given.choice(&choices, "deny, warn or ignore")?)),
         }
     }
+    Ok(())
+}
+
+fn forbidden_rules(settings: &mut Settings, rules: &Setting, rule_ids: &[&'static str]) -> Parsed {
+    let takes = "a list of rule IDs such as upgrade-path, or all in it for every rule";
+    for given in rules.list(takes)? {
+        let name = given.text(takes)?;
+        let id = rule_ids.iter().chain([&ALL_RULES]).find(|id| **id == name);
+        settings.skip.forbidden_rules.push(id.ok_or_else(|| given.refuse(takes))?);
+    }
+    Ok(())
+}
+
+fn deleting_controllers(settings: &mut Settings, given: &Setting) -> Parsed {
+    settings.deleting_controllers = given.names()?.into_iter().map(Into::into).collect();
     Ok(())
 }
 

@@ -69,10 +69,10 @@ impl<'a> Setting<'a> {
         if let Json::Flag(flag) = self.value { Ok(*flag) } else { Err(self.refuse("true or false")) }
     }
 
-    pub fn count(&self) -> Parsed<u32> {
+    pub fn count(&self, unit: &str) -> Parsed<u32> {
         let count = if let Json::Number(number) = self.value { number.as_u64() } else { None };
         let count = count.and_then(|count| count.try_into().ok());
-        count.ok_or_else(|| self.refuse("a whole number of minors, 0 or more"))
+        count.ok_or_else(|| self.refuse(&["a whole number of ", unit, ", 0 or more"].concat()))
     }
 
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)], takes: &str) -> Parsed<T> {

@@ -8,6 +8,13 @@ use crate::model::versions::Minor;
 /// The key under `rules` for every rule that is not named.
 pub const ALL_RULES: &str = "all";
 
+/// The accounts of Cluster API, its AWS provider and HyperShift, as their own installers name them.
+const USUAL_CONTROLLERS: &[Cow<str>] = &[
+    Cow::Borrowed("system:serviceaccount:capi-system:capi-manager"),
+    Cow::Borrowed("system:serviceaccount:capa-system:capa-controller-manager"),
+    Cow::Borrowed("system:serviceaccount:hypershift:operator"),
+];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     Deny,
@@ -34,6 +41,8 @@ pub struct Settings {
     pub releases: Releases,
     pub max_minors_behind: MaxMinorsBehind,
     pub version_gate: VersionGate,
+    /// The usernames of the controllers whose deletions `deletion-guard` lets through.
+    pub deleting_controllers: Cow<'static, [Cow<'static, str>]>,
     /// The username of the account that the policy server runs as.
     pub service_account: Cow<'static, str>,
 }
@@ -46,6 +55,10 @@ pub struct Skip {
     pub users: Vec<String>,
     pub groups: Vec<String>,
     pub honor_hypershift_annotation: bool,
+    /// If this is set, a waiver needs an expiry that is at most this many days away.
+    pub max_days: Option<u32>,
+    /// The IDs of the rules that may not be waived, or [`ALL_RULES`].
+    pub forbidden_rules: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -89,6 +102,8 @@ impl Default for Settings {
                 users: Vec::new(),
                 groups: Vec::new(),
                 honor_hypershift_annotation: true,
+                max_days: None,
+                forbidden_rules: Vec::new(),
             },
             releases: Releases {
                 minimum: None,
@@ -100,6 +115,7 @@ impl Default for Settings {
             },
             max_minors_behind: MaxMinorsBehind { hypershift: 3, rosa: 2, cluster_api: 3 },
             version_gate: VersionGate { minors: GatedMinors::BuiltIn, allow_always_acknowledge: true },
+            deleting_controllers: Cow::Borrowed(USUAL_CONTROLLERS),
             service_account: "system:serviceaccount:kubewarden:policy-server".into(),
         }
     }
@@ -109,6 +125,30 @@ impl Settings {
     pub fn action(&self, rule: &str, default: Action) -> Action {
         let set = |id| self.rules.iter().find(|(named, _)| *named == id).map(|(_, action)| *action);
         set(rule).or_else(|| set(ALL_RULES)).unwrap_or(default)
+    }
+}
+
+impl Skip {
+    pub fn may_waive(&self, rule: &str) -> bool {
+        !self.forbidden_rules.iter().any(|forbidden| *forbidden == rule || *forbidden == ALL_RULES)
+    }
+
+    /// Whether these settings may refuse to honour a waiver that is well written.
+    pub fn limits_waivers(&self) -> bool {
+        self.max_days.is_some() || !self.forbidden_rules.is_empty()
+    }
+
+    /// What to do to waive a rule on an object of this kind, unless the rule may not be waived.
+    pub fn how_to_waive(&self, rule: &str, kind: &str) -> Option<String> {
+        let mut advice = ["name it in the annotation ", &self.annotation, " on this ", kind].concat();
+        if let Some(days) = self.max_days {
+            advice.extend([
+                ", with a date in ",
+                &self.until_annotation,
+                &format!(" at most {days} days away"),
+            ]);
+        }
+        self.may_waive(rule).then_some(advice)
     }
 }
 

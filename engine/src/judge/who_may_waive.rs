@@ -1,11 +1,9 @@
-//! The annotations that set rules aside, and who may use them.
+//! Which of a request's waivers and marks count, given who sent it.
 
 use std::time::SystemTime;
 
-use chrono::DateTime;
-
-use super::catalogue::rule_ids;
 use super::marks::mark;
+use super::waiver::Waiver;
 use crate::model::settings::Skip;
 use crate::model::{Context, Finding, Object, Request, Resource, annotation_path};
 use crate::platforms::hypershift::{
@@ -13,35 +11,6 @@ use crate::platforms::hypershift::{
 };
 use crate::read::Text;
 use crate::rules::Rule;
-
-/// This is far more than there are rules. The rest of a longer list is not read.
-const MAX_SKIP_NAMES: usize = 1_000;
-
-/// The value of the skip annotation.
-#[derive(Debug, Default)]
-pub struct SkipList<'a> {
-    pub rules: Vec<&'static str>,
-    pub unknown: Vec<&'a str>,
-    pub is_past_limit: bool,
-}
-
-impl<'a> SkipList<'a> {
-    pub fn parse(text: &'a str) -> Self {
-        let is_separator = |character: char| character == ',' || character.is_whitespace();
-        let mut names = text.split(is_separator).filter(|name| !name.is_empty());
-        let mut list = Self::default();
-        for name in names.by_ref().take(MAX_SKIP_NAMES) {
-            let is_named = |id: &&str| name.eq_ignore_ascii_case(id) || name.eq_ignore_ascii_case("all");
-            let before = list.rules.len();
-            list.rules.extend(rule_ids().filter(is_named));
-            if list.rules.len() == before {
-                list.unknown.push(name);
-            }
-        }
-        list.is_past_limit = names.next().is_some();
-        list
-    }
-}
 
 pub(super) struct Waivers<'a> {
     request: Request<'a>,
@@ -80,43 +49,34 @@ impl<'a> Waivers<'a> {
         )
     }
 
-    /// The rules that the skip annotation names and still covers, and what is wrong with it.
-    pub fn skip_list(&self, context: &Context, now: SystemTime) -> (Vec<&'static str>, Vec<Finding>) {
-        let key = &*self.settings.annotation;
-        let mistake = |problem: String, remedy| Finding::new(annotation_path(key), problem, remedy);
-        let list = match context.waiver(key).text() {
-            Ok(None) => return Default::default(),
-            Ok(Some(text)) => SkipList::parse(text),
-            Err(why) => {
-                return (
-                    Vec::new(),
-                    vec![mistake(why.reason.clone(), "correct that, or nothing is skipped")],
-                );
-            }
-        };
-        let mut mistakes = Vec::new();
-        if !list.unknown.is_empty() {
-            let names = list.unknown.iter().map(|name| format!("\"{name}\"")).collect();
-            let problem = "these names are not rules, and skip nothing".to_owned();
-            mistakes.push(mistake(problem, "use the ID that starts the finding, or all").listing(names));
-        }
-        if list.is_past_limit {
-            mistakes.push(mistake(
-                format!("it is past the limit of {MAX_SKIP_NAMES} names"),
-                "name each rule once",
-            ));
-        }
-        let lapse = self.lapse(context, now);
-        let rules = if lapse.is_some() { Vec::new() } else { list.rules };
-        mistakes.extend(lapse);
-        (rules, mistakes)
+    /// The skip annotation and its expiry. Where a change to one was refused, the stored value counts.
+    pub fn waiver(&self, context: &Context<'a>, now: SystemTime) -> Waiver<'a> {
+        let Skip { annotation, until_annotation, .. } = self.settings;
+        Waiver::new(context.waiver(annotation), context.waiver(until_annotation), self.settings, now)
     }
 
-    pub fn annotation_that_skips(&self, rule: &Rule, skipped: &[&str], context: &Context) -> Option<&'a str> {
-        if skipped.contains(&rule.id) {
-            return Some(&self.settings.annotation);
+    /// Whether the request sets or changes the skip annotation or its expiry.
+    pub fn changes_waiver(&self) -> bool {
+        self.is_changed(&self.settings.annotation) || self.is_changed(&self.settings.until_annotation)
+    }
+
+    pub fn annotation_that_skips(
+        &self,
+        rule: &Rule,
+        waiver: &Waiver,
+        context: &Context,
+        now: SystemTime,
+    ) -> Option<&'a str> {
+        let settings = self.settings;
+        // The waiver of a deletion must have been stored before the request that deletes.
+        let was_stored =
+            |old: &dyn Object| Waiver::on(&old.metadata().annotations, settings, now).covers(rule);
+        if waiver.covers(rule) && (!rule.judges_deletions || self.request.old.is_some_and(was_stored)) {
+            return Some(&settings.annotation);
         }
-        let is_honored = rule.skipped_by_hypershift_annotation && self.settings.honor_hypershift_annotation;
+        let is_honored = rule.skipped_by_hypershift_annotation
+            && settings.honor_hypershift_annotation
+            && settings.may_waive(rule.id);
         (is_honored && skips_release_validation(context)).then_some(SKIP_RELEASE_VALIDATION)
     }
 
@@ -146,21 +106,6 @@ impl<'a> Waivers<'a> {
             && has(object, &self.settings.annotation)
             && old.is_some_and(|old| has(old, key))
     }
-
-    /// Why the skip annotation is no longer honoured, if it is not.
-    fn lapse(&self, context: &Context, now: SystemTime) -> Option<Finding> {
-        let key = &*self.settings.until_annotation;
-        let rewrite = "write a date such as 2030-01-31, or an RFC 3339 time";
-        let (problem, remedy) = match context.waiver(key).get().transpose()? {
-            Err(why) => (why.reason.clone(), rewrite),
-            Ok(text) => match parse_expiry(text) {
-                None => (format!("\"{text}\" is not a date or a time"), rewrite),
-                Some(expiry) if DateTime::<chrono::Utc>::from(now) <= expiry => return None,
-                Some(_) => (format!("{text} has passed"), "remove the waiver, or renew it with a later date"),
-            },
-        };
-        Some(Finding::new(annotation_path(key), problem + ", so nothing is skipped", remedy))
-    }
 }
 
 fn value<'a>(object: &'a dyn Object, key: &str) -> &'a Text {
@@ -169,12 +114,6 @@ fn value<'a>(object: &'a dyn Object, key: &str) -> &'a Text {
 
 fn has(object: &dyn Object, key: &str) -> bool {
     object.metadata().annotations.has(key)
-}
-
-/// A date lasts through the end of that day, UTC.
-fn parse_expiry(text: &str) -> Option<DateTime<chrono::FixedOffset>> {
-    let end_of_day = || DateTime::parse_from_rfc3339(&format!("{text}T23:59:59.999999999Z"));
-    DateTime::parse_from_rfc3339(text).or_else(|_| end_of_day()).ok()
 }
 
 #[cfg(test)]
@@ -199,6 +138,21 @@ mod tests {
         assert!(!is_denied("2030-01-31T12:00:00+02:00", "2030-01-31T10:00:00Z"));
         assert!(is_denied("2030-01-31T12:00:00+02:00", "2030-01-31T10:00:01Z"));
         assert!(is_denied("2030-02-30", "2030-01-01T00:00:00Z"));
+    }
+
+    #[test]
+    fn the_longest_term_is_counted_in_whole_days() {
+        let is_denied = |until, now| {
+            waived_until(until)
+                .settings(&json!({"skip": {"maxDays": 30}}))
+                .at(now)
+                .response()
+                .message
+                .is_some()
+        };
+        assert!(!is_denied("2030-01-31", "2030-01-01T00:00:00Z"));
+        assert!(is_denied("2030-01-31", "2029-12-31T23:59:59Z"));
+        assert!(is_denied("2030-01-31T23:00:00-02:00", "2030-01-01T12:00:00Z"));
     }
 
     #[test]
@@ -239,6 +193,8 @@ mod tests {
                 .set("spec.hostAffinity", "host")
                 .set("metadata.finalizers", ["a.cluster.x-k8s.io"])
                 .settings(&unlisted),
+            waived_until("2999-01-01").settings(&json!({"skip": {"maxDays": 30}})),
+            waived_until("2999-01-01").settings(&json!({"skip": {"forbiddenRules": ["dedicated-host"]}})),
         ];
         expect![[r#"
             [dedicated-host] not checked: skipped by the annotation cluster-lifecycle-policy/skip
@@ -259,6 +215,14 @@ mod tests {
             [skip] metadata.finalizers: this marks a restored, moved or generated object, but admin may not waive rules; if that account restores, moves or generates objects, list it in skip.users
             [dedicated-host] spec.hostAffinity: host affinity needs tenancy: host; set tenancy: host, or set hostAffinity: default
             To waive a rule, name it in the annotation cluster-lifecycle-policy/skip on this AWSMachine
+
+            [skip] metadata.annotations.cluster-lifecycle-policy/skip-until: 2999-01-01 is later than the setting skip.maxDays allows, so nothing is skipped; write a date that is at most 30 days from today
+            [dedicated-host] spec.hostAffinity: host affinity needs tenancy: host; set tenancy: host, or set hostAffinity: default
+            To waive a rule, name it in the annotation cluster-lifecycle-policy/skip on this AWSMachine, with a date in cluster-lifecycle-policy/skip-until at most 30 days away
+
+            [skip] metadata.annotations.cluster-lifecycle-policy/skip: the setting skip.forbiddenRules does not let these be waived: dedicated-host; take them out of the annotation
+            [dedicated-host] spec.hostAffinity: host affinity needs tenancy: host; set tenancy: host, or set hostAffinity: default
+            The setting skip.forbiddenRules does not let dedicated-host be waived
         "#]].assert_eq(&scenes.map(|scene| scene.transcript()).join("\n"));
     }
 }
