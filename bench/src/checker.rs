@@ -30,6 +30,10 @@ deny contains "no name" if {
 pub fn all(targets: &mut Targets) -> Result<()> {
     let checker = Checker(built_checker("release")?);
     growth(&checker, targets)?;
+    match find(["git"]) {
+        Ok([git]) => growth_of_a_change(&checker, &git, targets)?,
+        Err(missing) => println!("\nSKIPPED the growth of a change: {missing}"),
+    }
     match find(["conftest"]) {
         Ok([conftest]) => beside_conftest(&checker, &conftest, targets)?,
         Err(missing) => println!("\nSKIPPED the checker beside conftest: {missing}"),
@@ -48,7 +52,7 @@ fn growth(checker: &Checker, targets: &mut Targets) -> Result<()> {
         "The checker's growth",
         &["Clusters, with three pools each", "1,000", "10,000", "Time", "Memory"],
     );
-    let layouts: [(&str, Layout); 3] = [
+    let layouts: [(&str, Layout); 4] = [
         ("One YAML List", |clusters, folder| {
             write(&folder.join("all.yaml"), yaml(&[dump(clusters, cluster)])?)
         }),
@@ -57,6 +61,9 @@ fn growth(checker: &Checker, targets: &mut Targets) -> Result<()> {
         }),
         ("A folder for each, and all of one name", |clusters, folder| {
             files(clusters, folder, |_| cluster(0))
+        }),
+        ("As many objects, but all are pools of one cluster", |clusters, folder| {
+            write(&folder.join("all.json"), dump(clusters, pools_of_the_first).to_string())
         }),
     ];
     for (title, lay_out) in layouts {
@@ -70,6 +77,30 @@ fn growth(checker: &Checker, targets: &mut Targets) -> Result<()> {
         targets.check(holds, format!("the checker: 10,000 clusters at most 12 times 1,000 ({title})"));
     }
     Ok(())
+}
+
+/// Adds a row to the table of growth, for a commit that upgrades every cluster.
+fn growth_of_a_change(checker: &Checker, git: &Path, targets: &mut Targets) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let command = |clusters: usize| {
+        let repository = folder.path().join(clusters.to_string());
+        files(clusters, &repository, cluster)?;
+        commit_all(git, &repository)?;
+        files(clusters, &repository, upgraded)?;
+        let mut command = checker.on(&repository);
+        command.arg("--base=HEAD");
+        anyhow::Ok(command)
+    };
+    let holds =
+        growth_row("With `--base`, where every file has changed", [command(1_000)?, command(10_000)?])?;
+    targets.check(holds, "the checker: 10,000 changed files at most 12 times 1,000");
+    Ok(())
+}
+
+pub fn commit_all(git: &Path, folder: &Path) -> Result<()> {
+    let commit = "-c user.name=a -c user.email=a@example.com -c gc.auto=0 commit --quiet --message=a";
+    let step = |step: &str| run(Command::new(git).current_dir(folder).args(step.split(' '))).map(drop);
+    ["init --quiet", "add --all", commit].into_iter().try_for_each(step)
 }
 
 /// Prints what a command costs on a fleet and on ten times that, and says whether the target holds.
@@ -102,14 +133,16 @@ fn beside_conftest(checker: &Checker, conftest: &Path, targets: &mut Targets) ->
         Serializer::with_formatter(Vec::new(), PrettyFormatter::with_indent(b"    "));
     dump(1_000, cluster).serialize(&mut indented_as_by_kubectl)?;
     write(&path("dump.json"), indented_as_by_kubectl.into_inner())?;
-    for (title, input) in [("A YAML file for each", path("files")), ("One JSON dump", path("dump.json"))] {
+    for (title, input, target) in
+        [("A YAML file for each", path("files"), 10.0), ("One JSON dump", path("dump.json"), 6.0)]
+    {
         checker.ensure_it_judges(&input, 4_000)?;
         let mut peer = Command::new(conftest);
         peer.args(["test", "--policy"]).arg(path("policy")).arg(&input);
         let [ours, theirs] = median_costs([vec![checker.on(&input)], vec![peer]])?;
         let (ratio, cores) = (theirs.cpu / ours.cpu, ours.cpu / ours.seconds);
         println!("| {title} | {:.2} s | {:.2} s | {ratio:.1} | {cores:.1} |", ours.cpu, theirs.cpu);
-        targets.check(ratio >= 6.0, format!("the checker: a sixth of conftest's CPU ({title})"));
+        targets.check(ratio >= target, format!("the checker: {target} times conftest's speed ({title})"));
     }
     Ok(())
 }
@@ -132,11 +165,7 @@ fn beside_kustomize(checker: &Checker, kustomize: &Path, git: &Path, targets: &m
         write(&overlay(index).join("kustomization.yaml"), format!("namespace: site-{index}\n{keys}"))?;
         patch(index, 2)?;
     }
-    for step in
-        ["init --quiet", "add --all", "-c user.name=a -c user.email=a@example.com commit --quiet --message=a"]
-    {
-        run(Command::new(git).current_dir(folder.path()).args(step.split(' ')))?;
-    }
+    commit_all(git, folder.path())?;
     patch(0, 3)?;
     checker.ensure_it_judges(folder.path(), 4 * OVERLAYS)?;
 
@@ -152,12 +181,14 @@ fn beside_kustomize(checker: &Checker, kustomize: &Path, git: &Path, targets: &m
     let titles =
         ["`kustomize build`, one after another", "The checker", "With `--base`, where one has changed"];
     for (title, Cost { seconds, cpu }) in titles.into_iter().zip(costs) {
-        println!("| {title} | {seconds:.1} s | {cpu:.1} s | {:.2} |", cpu / costs[0].cpu);
-        targets.check(
-            cpu <= 1.25 * costs[0].cpu,
-            format!("overlays: at most 1.25 of Kustomize's CPU ({title})"),
-        );
+        println!("| {title} | {seconds:.2} s | {cpu:.2} s | {:.2} |", cpu / costs[0].cpu);
     }
+    let [kustomize, all, one] = costs.map(|cost| cost.cpu);
+    targets.check(all <= 1.25 * kustomize, "overlays: at most 1.25 of Kustomize's CPU");
+    targets.check(
+        one < all.min(kustomize) / 10.0,
+        "overlays: one changed costs less than a tenth of rendering all",
+    );
     Ok(())
 }
 
@@ -233,6 +264,23 @@ pub fn cluster(index: usize) -> Site {
         pool(1),
         pool(2),
     ]
+}
+
+fn upgraded(index: usize) -> Site {
+    cluster(index).map(|mut object| {
+        object["spec"]["release"]["image"] = "quay.io/openshift-release-dev/ocp-release:4.18.20-multi".into();
+        object
+    })
+}
+
+fn pools_of_the_first(index: usize) -> Site {
+    let pool = |pool| {
+        let (name, spec) =
+            (format!("pool-{index}-{pool}"), json!({"clusterName": "cluster-0", "replicas": 0}));
+        patched("nodepool", json!({"metadata": {"name": name}, "spec": spec}))
+    };
+    let [first, ..] = cluster(0);
+    [if index == 0 { first } else { pool(0) }, pool(1), pool(2), pool(3)]
 }
 
 fn colliding(index: usize) -> Site {

@@ -25,6 +25,8 @@ type Holding<'a> = (&'static Kind, &'a str, Key);
 /// The pools that name one cluster, by the innermost folder around each that holds a cluster of that name.
 type PoolsByFolder<'a> = HashMap<&'a Path, Vec<usize>>;
 
+type SharedPools<'a> = Arc<OnceLock<PoolsByFolder<'a>>>;
+
 /// Every `usize` in it is a position in `changes`.
 pub struct Index<'a> {
     changes: &'a [ObjectChange<'a>],
@@ -36,7 +38,7 @@ pub struct Index<'a> {
     by_address: OnceLock<HashMap<usize, usize>>,
     /// This is worked out once for all clusters of one name, or the time would grow with their square.
     /// The first of those clusters is part of the key.
-    pools_by_folder: Mutex<HashMap<(Holding<'a>, usize), Arc<OnceLock<PoolsByFolder<'a>>>>>,
+    pools_by_folder: Mutex<HashMap<(Holding<'a>, usize), SharedPools<'a>>>,
     /// What lookups have asked for, if that is being recorded.
     asked: Option<Mutex<HashSet<Wanted>>>,
 }

@@ -1,5 +1,6 @@
 //! Judges a set of changes, and reports the findings.
 
+mod batch;
 mod finding;
 mod pages;
 mod report;

@@ -4,9 +4,10 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use cluster_lifecycle_engine::judge::{Decision, review};
-use cluster_lifecycle_engine::model::{History, Object, Offline, Request, UpdateGraph};
+use cluster_lifecycle_engine::model::{History, Offline, Request, UpdateGraph};
 use rayon::prelude::*;
 
+use super::batch::{BatchView, SharedResults};
 use super::finding::Finding;
 use super::{sight, waivers};
 use crate::changes::{Changes, Index, ObjectChange};
@@ -20,6 +21,7 @@ pub struct Judge<'a> {
     changes: &'a Changes<'a>,
     graph: Option<&'a (dyn UpdateGraph + Sync)>,
     index: Index<'a>,
+    shared: SharedResults,
     now: SystemTime,
 }
 
@@ -34,6 +36,7 @@ impl<'a> Judge<'a> {
             changes,
             graph,
             index: Index::new(&changes.remaining, &inputs.hidden),
+            shared: SharedResults::default(),
             now: SystemTime::now(),
         }
     }
@@ -74,7 +77,7 @@ impl<'a> Judge<'a> {
 
     fn review(&self, change: &'a ObjectChange<'a>, history: History) -> Vec<Decision> {
         let (compares, graph) = (self.inputs.compares, self.graph.map(|graph| graph as _));
-        let is_applied_with = |other: &dyn Object| self.index.are_applied_together(change, other);
+        let batch = BatchView { subject: change, index: &self.index, shared: &self.shared };
         let request = Request {
             object: change.object.as_ref(),
             old: change.earlier().map(|earlier| earlier.object.as_ref()),
@@ -87,7 +90,7 @@ impl<'a> Judge<'a> {
                 knows_pools: change.in_dump.is_some(),
                 history,
                 graph,
-                is_applied_with: Some(&is_applied_with),
+                batch: Some(&batch),
             }),
         };
         review(request, &self.inputs.settings, &self.index.seen_from(change), self.now)

@@ -37,7 +37,7 @@ pub use moves::{ClusterVersions, Move, Running};
 pub use network::{Network, Range, parse_address};
 pub use object::{Claim, Key, Kind, Object, Resource, Stored};
 pub(crate) use object::{resource, stored};
-pub use request::{History, Offline, Request, Requester, Risk, Update, UpdateGraph};
+pub use request::{Batch, History, Offline, Request, Requester, Risk, SharedResult, Update, UpdateGraph};
 pub use settings::{Action, Settings};
 pub use skew::{Skew, Standing};
 pub use versioned::{

@@ -1,6 +1,9 @@
 //! One write, as the API server or the checker puts it to the engine.
 
 use super::finding::FaultKey;
+use std::any::Any;
+use std::sync::Arc;
+
 use super::object::Object;
 use super::versions::{Minor, Version};
 
@@ -33,11 +36,20 @@ pub struct Offline<'a> {
     pub knows_pools: bool,
     pub history: History,
     pub graph: Option<&'a dyn UpdateGraph>,
-    /// Tells whether an object that a lookup gave is known to go to the same management cluster.
-    pub is_applied_with: Option<&'a ObjectTest<'a>>,
+    pub batch: Option<&'a dyn Batch>,
 }
 
-type ObjectTest<'a> = dyn Fn(&dyn Object) -> bool + 'a;
+/// The checker judges a whole commit at once, and so knows more than one request shows. Each object that is
+/// passed here must be one that a lookup gave.
+pub trait Batch {
+    /// Whether this object is known to go to the same management cluster as the one that is judged.
+    fn is_applied_with(&self, other: &dyn Object) -> bool;
+
+    /// Does some work once for a cluster, however many of its pools ask for the result.
+    fn once_for(&self, cluster: &dyn Object, work: &dyn Fn() -> SharedResult) -> SharedResult;
+}
+
+pub type SharedResult = Arc<dyn Any + Send + Sync>;
 
 /// Whether a move takes back the object's last change of minor, according to earlier commits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -46,7 +46,7 @@ impl<'a, K: Resource> Rivals<'a, K> {
         let rival =
             |other: &K, may_be_elsewhere| Rival { description: self.describe(other), may_be_elsewhere };
         if let Some(offline) = self.context.request.offline {
-            let is_together = |other: &&K| offline.is_applied_with.is_some_and(|is_with| is_with(*other));
+            let is_together = |other: &&K| offline.batch.is_some_and(|batch| batch.is_applied_with(*other));
             let certain = holders.clone().find(is_together).map(|other| rival(other, false));
             return Ok(certain.or_else(|| Some(rival(holders.next()?, true))));
         }
