@@ -54,15 +54,6 @@ impl<'a> ObjectChange<'a> {
         self.in_dump.or(self.in_git)
     }
 
-    pub fn is_namespace(&self) -> bool {
-        (self.manifest.kind.group, self.manifest.kind.name) == ("", "Namespace")
-    }
-
-    /// The name of the Namespace that this deletes, if it deletes one.
-    pub fn deleted_namespace(&self) -> Option<&'a str> {
-        (self.is_namespace() && self.action == Action::Delete).then_some(&self.manifest.name)
-    }
-
     /// An object that only a dump holds is as near to one folder as to another.
     pub fn location(&self) -> &'a Path {
         if self.is_in_paths { &self.manifest.location } else { Path::new("") }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::change::{Action, ObjectChange};
 use super::nearest::Locations;
+use super::others::OtherChange;
 use crate::sources::Inputs;
 
 /// The files and folders' kustomizations that a root included in the base, and that it has let go.
@@ -22,21 +23,23 @@ pub fn dropped_from_roots(inputs: &Inputs) -> HashSet<PathBuf> {
 /// Deleting a Namespace deletes all that is in it. Where several folders each have a Namespace of that
 /// name, an object belongs to the nearest.
 pub fn delete_with_their_namespace<'a>(
+    others: &[OtherChange<'a>],
     remaining: &mut Vec<ObjectChange<'a>>,
     removed: &mut Vec<ObjectChange<'a>>,
 ) {
-    let deleted: HashSet<_> = removed.iter().filter_map(ObjectChange::deleted_namespace).collect();
+    let deleted: HashSet<_> =
+        others.iter().filter_map(OtherChange::deleted_namespace).map(|it| &it.name).collect();
     if deleted.is_empty() {
         return;
     }
     let mut namespaces = HashMap::<_, Vec<_>>::new();
-    for change in removed
-        .iter()
-        .chain(&*remaining)
-        .filter(|it| it.is_namespace() && deleted.contains(&*it.manifest.name))
-    {
-        let is_deleted = usize::from(change.action == Action::Delete);
-        namespaces.entry(change.manifest.name.as_str()).or_default().push((change.location(), is_deleted));
+    for change in others {
+        if let Some(namespace) =
+            change.now.or(change.in_git).filter(|it| it.is_namespace() && deleted.contains(&it.name))
+        {
+            let is_deleted = usize::from(change.now.is_none());
+            namespaces.entry(namespace.name.as_str()).or_default().push((&*namespace.location, is_deleted));
+        }
     }
     let namespaces: HashMap<_, _> =
         namespaces.into_iter().map(|(name, all)| (name, Locations::from(all))).collect();

@@ -11,7 +11,7 @@ mod others;
 mod pairing;
 mod set;
 
-pub use self::change::{Action, ObjectChange};
+pub use self::change::{Action, Handover, ObjectChange};
 pub use self::lookup::Index;
 pub use self::others::OtherChange;
 pub use self::set::Changes;

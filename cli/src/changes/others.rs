@@ -26,6 +26,11 @@ impl<'a> OtherChange<'a> {
         self.now.or(self.in_dump.filter(|_| self.in_git.is_none()))
     }
 
+    /// The Namespace as the base had it, if this deletes one.
+    pub fn deleted_namespace(&self) -> Option<&'a Document> {
+        self.in_git.filter(|earlier| earlier.is_namespace() && self.now.is_none())
+    }
+
     /// Whether the change creates, edits or removes it.
     pub fn is_changed(&self) -> bool {
         match (self.now, self.in_git.or(self.in_dump)) {

@@ -93,8 +93,9 @@ impl<'a> Changes<'a> {
                 .extend(dump.iter().filter(|it| !in_paths.contains(&it.id())).map(|it| only_in_dump(*it)));
         }
         labels::add_cluster_names(&mut remaining);
-        left_behind::delete_with_their_namespace(&mut remaining, &mut removed);
-        Self { remaining, removed, others: others::pair(inputs), caveats }
+        let others = others::pair(inputs);
+        left_behind::delete_with_their_namespace(&others, &mut remaining, &mut removed);
+        Self { remaining, removed, others, caveats }
     }
 }
 

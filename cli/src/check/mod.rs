@@ -1,6 +1,7 @@
 //! Judges a set of changes, and reports the findings.
 
 mod batch;
+mod deletions;
 mod finding;
 mod pages;
 mod report;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::batch::{BatchView, SharedResults};
 use super::finding::Finding;
-use super::{sight, waivers};
+use super::{deletions, sight, waivers};
 use crate::changes::{Changes, Index, ObjectChange};
 use crate::manifest::kinds::is_judged;
 use crate::render::Wanted;
@@ -45,7 +45,7 @@ impl<'a> Judge<'a> {
     pub fn wanted(self) -> Vec<Wanted> {
         let judge = Self { index: self.index.recording(), ..self };
         judge.judged().for_each(|change| drop(judge.review(change, History::NoRevert)));
-        judge.index.wanted()
+        [deletions::wanted(judge.changes), judge.index.wanted()].concat()
     }
 
     pub fn findings(&self) -> Result<Vec<Finding<'a>>> {
@@ -67,6 +67,7 @@ impl<'a> Judge<'a> {
             verdicts.into_par_iter().with_min_len(64).flat_map_iter(findings_of).collect();
         let removed = self.changes.removed.iter().filter(|change| is_judged(change.manifest.kind));
         findings.extend(removed.filter_map(sight::finding));
+        findings.extend(deletions::findings(self.changes, &self.inputs.settings, self.now));
         Ok(findings)
     }
 

@@ -34,7 +34,6 @@ pub fn added(change: &ObjectChange, settings: &Skip) -> Vec<Decision> {
 /// How to get past a denial.
 pub fn hint(change: &ObjectChange, decision: &Decision, settings: &Skip) -> Option<String> {
     let Decision { rule, denies: true, outcome: Outcome::Finding(_), .. } = decision else { return None };
-    let (annotation, kind) = (&settings.annotation, change.manifest.kind.name);
-    (*rule != SKIP)
-        .then(|| format!("to waive the rule, name it in the annotation {annotation} on this {kind}"))
+    let how = settings.how_to_waive(rule, change.manifest.kind.name).filter(|_| *rule != SKIP)?;
+    Some(format!("to waive the rule, {how}"))
 }

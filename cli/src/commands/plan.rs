@@ -10,6 +10,7 @@ use crate::changes::Changes;
 use crate::console::{BAD_INPUT, bad_input, say};
 use crate::graph::service::Service;
 use crate::graph::{GraphFiles, Target, name_digests};
+use crate::plan::waivers;
 use crate::plan::{Fleet, Format, GraphLibrary, Planner, Report, State, fetch, outcomes};
 use crate::sources;
 
@@ -86,7 +87,8 @@ fn run(
         say("note", "found no cluster");
     }
     let not_read = caveats.not_checked.iter().map(|problem| format!("not read: {problem}"));
-    let report = Report { target: *to, notes: not_read.chain(left_out).collect(), clusters };
+    let waivers = if to.is_none() { waivers::in_fleet(&fleet) } else { Vec::new() };
+    let report = Report { target: *to, waivers, notes: not_read.chain(left_out).collect(), clusters };
     report.print(*format)?;
     let is_held_up = report.clusters.iter().any(|it| matches!(it.state, State::Blocked | State::Unknown));
     Ok(if is_held_up { HELD_UP.into() } else { ExitCode::SUCCESS })

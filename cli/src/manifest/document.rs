@@ -54,6 +54,10 @@ impl Document {
         }
     }
 
+    pub fn is_namespace(&self) -> bool {
+        self.group.is_empty() && self.kind_name == "Namespace"
+    }
+
     /// The object as [`Stored`] gives it, with no defaults.
     pub fn json(&self) -> Value {
         Stored::new(&self.tree).to_json()

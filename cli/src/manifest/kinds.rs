@@ -78,13 +78,14 @@ pub fn may_matter(text: &str) -> bool {
     });
     // Words such as "cluster" are common in data of all sorts, which is no Kubernetes object.
     static KEYS: LazyLock<AhoCorasick> = LazyLock::new(|| searcher(["apiVersion", "metadata"].into_iter()));
-    mentions_our_groups(text) || may_spell(text, &WORDS) && may_spell(text, &KEYS)
+    mentions_our_groups(text)
+        || (may_spell(text, &WORDS) || has_word(text, "Namespace")) && may_spell(text, &KEYS)
 }
 
 /// Whether to keep an object that the engine does not know. It may be another kind in one of our groups,
 /// or tell how ours are delivered.
 pub fn bears_on_ours(api_version: &str, kind: &str) -> bool {
-    (api_version, kind) == ("v1", "ConfigMap")
+    matches!((api_version, kind), ("v1", "ConfigMap" | "Namespace"))
         || our_groups().chain(DELIVERY_GROUPS).any(|group| api_version.contains(group))
 }
 

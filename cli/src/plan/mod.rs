@@ -19,6 +19,7 @@ mod planner;
 mod replay;
 mod survey;
 mod verdicts;
+pub mod waivers;
 mod walk;
 
 pub use self::fetch::fetch;

@@ -91,7 +91,7 @@ fn a_pool_counts_at_what_it_ran_until_it_is_deleted() {
     assert_eq!(verdicts(&project, CHECK), ["deny stranded-pool prod"]);
     project.write("fleet/b.yaml", "");
     assert_eq!(verdicts(&project, "--previous live.yaml fleet"), ["deny stranded-pool prod"]);
-    assert_eq!(verdicts(&project, &format!("--previous live.yaml {CHECK}")), CLEAN);
+    assert_eq!(verdicts(&project, &format!("--previous live.yaml {CHECK}")), ["warn deletion-guard workers"]);
 }
 
 #[needs::test("git")]

@@ -114,3 +114,25 @@ fn what_stands_in_for_a_root_that_was_not_rendered_is_unknown() {
         }
     }
 }
+
+#[test]
+fn each_waiver_in_force_is_listed_with_its_expiry() {
+    let waived = |name, until: Option<&str>| {
+        let annotations = json!({"cluster-lifecycle-policy/skip": "upgrade-path", "cluster-lifecycle-policy/skip-until": until});
+        merge(pool("prod", name, "4.18.5"), &json!({"metadata": {"annotations": annotations}}))
+    };
+    let fleet = [
+        cluster("prod", "4.18.5"),
+        waived("a", None),
+        waived("b", Some("2999-01-31")),
+        waived("c", Some("2001-01-31")),
+    ];
+    let run = Site::new(&fleet, &graph(PLAIN)).run("");
+    assert_eq!(
+        Vec::from_iter(run.stdout.lines().filter(|line| line.starts_with("waiver: "))),
+        [
+            "waiver: NodePool clusters/a waives upgrade-path with no expiry",
+            "waiver: NodePool clusters/b waives upgrade-path until 2999-01-31"
+        ]
+    );
+}

@@ -39,6 +39,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         alike.iter().try_for_each(|cluster| write_cluster(cluster, report.target.is_none(), out))?;
     }
 
+    if !report.waivers.is_empty() {
+        writeln!(out, "\n## Waivers in force\n")?;
+    }
+    report.waivers.iter().try_for_each(|waiver| writeln!(out, "- {}", markdown_text(&waiver.to_string())))?;
+
     let unverified = report.unverified();
     if !unverified.is_empty() || !report.notes.is_empty() {
         writeln!(out, "\n## Not verified\n")?;

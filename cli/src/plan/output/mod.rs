@@ -11,6 +11,7 @@ use std::io;
 use serde::Serialize;
 
 use super::outcome::{Outcome, PoolSummary, State};
+use super::waivers::ListedWaiver;
 use crate::console::{counted, to_stdout, write_json};
 use crate::graph::Target;
 
@@ -26,6 +27,9 @@ pub struct Report {
     #[serde(skip)]
     pub target: Option<Target>,
     pub clusters: Vec<Outcome>,
+    /// Only the inventory lists them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub waivers: Vec<ListedWaiver>,
     /// What was not read, or is left out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,

@@ -31,6 +31,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         }
         writeln!(out)?;
     }
+    for waiver in &report.waivers {
+        writeln!(out, "{}", labelled("waiver", AnsiColor::Yellow, &waiver.to_string()))?;
+    }
     for (line, clusters) in report.unverified() {
         let whom = match clusters.len() {
             all if all == report.clusters.len() && all > 1 => "every cluster".into(),
