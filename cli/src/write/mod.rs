@@ -1,0 +1,1 @@
+//! Makes the next step of each cluster in the working tree.
