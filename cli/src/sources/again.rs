@@ -1,0 +1,1 @@
+//! Reads the paths a second time, after files have been edited.

@@ -1,0 +1,1 @@
+//! Tells when objects were given the versions that they have now.
