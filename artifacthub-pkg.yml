@@ -2,7 +2,7 @@
 version: 0.2.0
 name: cluster-lifecycle-policy
 displayName: Cluster lifecycle
-createdAt: 2026-12-31T13:50:24.010866141Z
+createdAt: 2027-01-01T08:33:02.854332828Z
 description: Refuses versions, addresses and host settings that would leave a HyperShift, ROSA or Cluster API controller stuck
 license: Apache-2.0
 containersImages:
@@ -64,7 +64,7 @@ annotations:
     questions:
       - variable: rules
         label: Rule actions
-        description: A rule ID, and deny, warn or ignore. The ID all stands for every rule that is not named. By default pool-matches-cluster, upgrade-risk, address-plan and shared-identity warn, and the others deny.
+        description: A rule ID, and deny, warn or ignore. The ID all stands for every rule that is not named. Each rule's page gives its default.
         group: Rules
         type: map[
         default: {}
@@ -83,13 +83,13 @@ annotations:
         default: cluster-lifecycle-policy/skip
       - variable: skip.users
         label: Users who may waive
-        description: While no user and no group is listed, anyone who may write an object may waive its rules.
+        description: If no user and no group is listed, anyone who may write an object may waive its rules.
         group: Waivers
         type: array[
         default: []
       - variable: skip.groups
         label: Groups that may waive
-        description: While no user and no group is listed, anyone who may write an object may waive its rules.
+        description: If no user and no group is listed, anyone who may write an object may waive its rules.
         group: Waivers
         type: array[
         default: []
@@ -99,6 +99,17 @@ annotations:
         group: Waivers
         type: boolean
         default: true
+      - variable: skip.maxDays
+        label: Longest term of a waiver
+        description: If set, a waiver counts only with an expiry that is at most this many days away. HyperShift's skip annotation cannot expire, and is then not honoured.
+        group: Waivers
+        type: int
+      - variable: skip.forbiddenRules
+        label: Rules that may not be waived
+        description: Rule IDs, or all for every rule.
+        group: Waivers
+        type: array[
+        default: []
       - variable: releases.minimum
         label: Lowest minor
         description: The lowest OpenShift minor for a new cluster or pool, such as 4.16.
@@ -163,24 +174,31 @@ annotations:
         group: ROSA version gates
         type: boolean
         default: true
+      - variable: deletionGuard.controllers
+        label: Controllers that may delete
+        description: The accounts that may delete a protected object while they clean up. Kubernetes' garbage collector always may.
+        group: Deletions
+        type: array[
+        default:
+          - system:serviceaccount:capi-system:capi-manager
+          - system:serviceaccount:capa-system:capa-controller-manager
+          - system:serviceaccount:hypershift:operator
       - variable: lookups.serviceAccount
         label: Policy server's account
         description: The account that the policy server runs as. The policy asks whether it may list a kind before it does, since a forbidden list never returns.
         group: Lookups
         type: string
         default: system:serviceaccount:kubewarden:policy-server
-  kubewarden/resources: HostedCluster, NodePool, ROSAControlPlane, ROSAMachinePool, Cluster, MachineDeployment, MachinePool, KubeadmControlPlane, AWSManagedControlPlane, AWSMachine, AWSMachineTemplate, AWSMachinePool, NutanixCluster
+  kubewarden/resources: AWSMachine, AWSMachinePool, AWSMachineTemplate, AWSManagedControlPlane, Cluster, HostedCluster, KubeadmControlPlane, MachineDeployment, MachinePool, Namespace, NodePool, NutanixCluster, ROSAControlPlane, ROSAMachinePool
   kubewarden/rules: |
     - apiGroups:
-      - hypershift.openshift.io
+      - ''
       apiVersions:
-      - v1beta1
+      - v1
       resources:
-      - hostedclusters
-      - nodepools
+      - namespaces
       operations:
-      - CREATE
-      - UPDATE
+      - DELETE
     - apiGroups:
       - cluster.x-k8s.io
       apiVersions:
@@ -192,16 +210,7 @@ annotations:
       - machinepools
       operations:
       - CREATE
-      - UPDATE
-    - apiGroups:
-      - controlplane.cluster.x-k8s.io
-      apiVersions:
-      - v1beta1
-      - v1beta2
-      resources:
-      - kubeadmcontrolplanes
-      operations:
-      - CREATE
+      - DELETE
       - UPDATE
     - apiGroups:
       - controlplane.cluster.x-k8s.io
@@ -212,18 +221,29 @@ annotations:
       - rosacontrolplanes
       operations:
       - CREATE
+      - DELETE
       - UPDATE
     - apiGroups:
-      - infrastructure.cluster.x-k8s.io
+      - controlplane.cluster.x-k8s.io
       apiVersions:
+      - v1beta1
       - v1beta2
       resources:
-      - awsmachinepools
-      - awsmachines
-      - awsmachinetemplates
-      - rosamachinepools
+      - kubeadmcontrolplanes
       operations:
       - CREATE
+      - DELETE
+      - UPDATE
+    - apiGroups:
+      - hypershift.openshift.io
+      apiVersions:
+      - v1beta1
+      resources:
+      - hostedclusters
+      - nodepools
+      operations:
+      - CREATE
+      - DELETE
       - UPDATE
     - apiGroups:
       - infrastructure.cluster.x-k8s.io
@@ -231,6 +251,27 @@ annotations:
       - v1beta1
       resources:
       - nutanixclusters
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - infrastructure.cluster.x-k8s.io
+      apiVersions:
+      - v1beta2
+      resources:
+      - awsmachinepools
+      - rosamachinepools
+      operations:
+      - CREATE
+      - DELETE
+      - UPDATE
+    - apiGroups:
+      - infrastructure.cluster.x-k8s.io
+      apiVersions:
+      - v1beta2
+      resources:
+      - awsmachines
+      - awsmachinetemplates
       operations:
       - CREATE
       - UPDATE

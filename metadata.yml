@@ -1,28 +1,36 @@
 # `make generate` writes rules, contextAwareResources and io.artifacthub.resources from the engine.
 rules:
+  - apiGroups: [""]
+    apiVersions: [v1]
+    resources: [namespaces]
+    operations: [DELETE]
   - apiGroups: ["cluster.x-k8s.io"]
     apiVersions: [v1beta1, v1beta2]
     resources: [clusters, machinedeployments, machinepools]
-    operations: [CREATE, UPDATE]
+    operations: [CREATE, DELETE, UPDATE]
   - apiGroups: ["controlplane.cluster.x-k8s.io"]
     apiVersions: [v1beta2]
     resources: [awsmanagedcontrolplanes, rosacontrolplanes]
-    operations: [CREATE, UPDATE]
+    operations: [CREATE, DELETE, UPDATE]
   - apiGroups: ["controlplane.cluster.x-k8s.io"]
     apiVersions: [v1beta1, v1beta2]
     resources: [kubeadmcontrolplanes]
-    operations: [CREATE, UPDATE]
+    operations: [CREATE, DELETE, UPDATE]
   - apiGroups: ["hypershift.openshift.io"]
     apiVersions: [v1beta1]
     resources: [hostedclusters, nodepools]
-    operations: [CREATE, UPDATE]
+    operations: [CREATE, DELETE, UPDATE]
   - apiGroups: ["infrastructure.cluster.x-k8s.io"]
     apiVersions: [v1beta1]
     resources: [nutanixclusters]
     operations: [CREATE, UPDATE]
   - apiGroups: ["infrastructure.cluster.x-k8s.io"]
     apiVersions: [v1beta2]
-    resources: [awsmachinepools, awsmachines, awsmachinetemplates, rosamachinepools]
+    resources: [awsmachinepools, rosamachinepools]
+    operations: [CREATE, DELETE, UPDATE]
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: [v1beta2]
+    resources: [awsmachines, awsmachinetemplates]
     operations: [CREATE, UPDATE]
 contextAwareResources:
   - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: AWSManagedControlPlane}
@@ -57,7 +65,7 @@ hostCapabilities:
 annotations:
   io.artifacthub.displayName: Cluster lifecycle
   io.artifacthub.keywords: hypershift, rosa, cluster-api, openshift, nutanix, aws, eks, kubeadm, upgrade
-  io.artifacthub.resources: AWSMachine, AWSMachinePool, AWSMachineTemplate, AWSManagedControlPlane, Cluster, HostedCluster, KubeadmControlPlane, MachineDeployment, MachinePool, NodePool, NutanixCluster, ROSAControlPlane, ROSAMachinePool
+  io.artifacthub.resources: AWSMachine, AWSMachinePool, AWSMachineTemplate, AWSManagedControlPlane, Cluster, HostedCluster, KubeadmControlPlane, MachineDeployment, MachinePool, Namespace, NodePool, NutanixCluster, ROSAControlPlane, ROSAMachinePool
   io.kubewarden.policy.title: cluster-lifecycle-policy
   io.kubewarden.policy.version: 0.2.0
   io.kubewarden.policy.description: Refuses versions, addresses and host settings that would leave a HyperShift, ROSA or Cluster API controller stuck

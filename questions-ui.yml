@@ -2,7 +2,7 @@
 questions:
   - variable: rules
     label: Rule actions
-    description: A rule ID, and deny, warn or ignore. The ID all stands for every rule that is not named. By default pool-matches-cluster, upgrade-risk, address-plan and shared-identity warn, and the others deny.
+    description: A rule ID, and deny, warn or ignore. The ID all stands for every rule that is not named. Each rule's page gives its default.
     group: Rules
     type: map[
     default: {}
@@ -37,6 +37,17 @@ questions:
     group: Waivers
     type: boolean
     default: true
+  - variable: skip.maxDays
+    label: Longest term of a waiver
+    description: If set, a waiver counts only with an expiry that is at most this many days away. HyperShift's skip annotation cannot expire, and is then not honoured.
+    group: Waivers
+    type: int
+  - variable: skip.forbiddenRules
+    label: Rules that may not be waived
+    description: Rule IDs, or all for every rule.
+    group: Waivers
+    type: array[
+    default: []
   - variable: releases.minimum
     label: Lowest minor
     description: The lowest OpenShift minor for a new cluster or pool, such as 4.16.
@@ -101,6 +112,15 @@ questions:
     group: ROSA version gates
     type: boolean
     default: true
+  - variable: deletionGuard.controllers
+    label: Controllers that may delete
+    description: The accounts that may delete a protected object while they clean up. Kubernetes' garbage collector always may.
+    group: Deletions
+    type: array[
+    default:
+      - system:serviceaccount:capi-system:capi-manager
+      - system:serviceaccount:capa-system:capa-controller-manager
+      - system:serviceaccount:hypershift:operator
   - variable: lookups.serviceAccount
     label: Policy server's account
     description: The account that the policy server runs as. The policy asks whether it may list a kind before it does, since a forbidden list never returns.

@@ -4,6 +4,17 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: cluster-lifecycle-aws-lookups
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+rules:
+  - apiGroups: [cluster.x-k8s.io]
+    resources: [clusters]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: cluster-lifecycle-aws-audit
   labels:
     app.kubernetes.io/name: cluster-lifecycle-policy
@@ -17,6 +28,21 @@ rules:
   - apiGroups: [infrastructure.cluster.x-k8s.io]
     resources: [awsmachinetemplates]
     verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: cluster-lifecycle-aws-lookups
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: cluster-lifecycle-aws-lookups
+subjects:
+  - kind: ServiceAccount
+    name: policy-server
+    namespace: kubewarden
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -117,6 +143,67 @@ spec:
         ['velero.io/restore-name', 'topology.cluster.x-k8s.io/owned'].exists(label,
         (has(object.metadata.labels) && label in object.metadata.labels) !=
         (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
+  settings:
+    lookups:
+      serviceAccount: system:serviceaccount:kubewarden:policy-server
+---
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: cluster-lifecycle-aws-deletions
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+  annotations:
+    io.kubewarden.policy.category: Resource validation
+    io.kubewarden.policy.severity: high
+spec:
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  policyServer: default
+  mode: protect
+  mutating: false
+  backgroundAudit: false
+  # Only protected objects reach this policy. To delete one while the policy server is down, remove its label first.
+  failurePolicy: Fail
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
+  timeoutSeconds: 10
+  timeoutEvalSeconds: 10
+  rules:
+    - apiGroups: [infrastructure.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [awsmachinepools]
+      operations: [DELETE]
+    - apiGroups: [cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [clusters]
+      operations: [DELETE]
+    - apiGroups: [""]
+      apiVersions: ["*"]
+      resources: [namespaces]
+      operations: [DELETE]
+  matchPolicy: Equivalent
+  matchConditions:
+    - name: protected
+      expression: >-
+        has(oldObject.metadata.labels) && 'cluster-lifecycle-policy/protect' in oldObject.metadata.labels &&
+        oldObject.metadata.labels['cluster-lifecycle-policy/protect'] == 'true'
+    - name: not-leaving-already
+      expression: >-
+        !has(oldObject.metadata.deletionTimestamp) && !(has(oldObject.metadata.annotations) &&
+        'clusterctl.cluster.x-k8s.io/delete-for-move' in oldObject.metadata.annotations)
+    # These are the garbage collector's accounts, and those in settings.deletionGuard.controllers.
+    - name: not-from-a-controller
+      expression: >-
+        !(request.userInfo.username in [
+        "system:serviceaccount:kube-system:generic-garbage-collector",
+        "system:kube-controller-manager",
+        "system:serviceaccount:capi-system:capi-manager",
+        "system:serviceaccount:capa-system:capa-controller-manager",
+        "system:serviceaccount:hypershift:operator",
+        ])
+  contextAwareResources:
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
   settings:
     lookups:
       serviceAccount: system:serviceaccount:kubewarden:policy-server

@@ -33,6 +33,60 @@ subjects:
 apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
 metadata:
+  name: cluster-lifecycle-nutanix-deletions
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+  annotations:
+    io.kubewarden.policy.category: Resource validation
+    io.kubewarden.policy.severity: high
+spec:
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  policyServer: default
+  mode: protect
+  mutating: false
+  backgroundAudit: false
+  # Only protected objects reach this policy. To delete one while the policy server is down, remove its label first.
+  failurePolicy: Fail
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
+  timeoutSeconds: 10
+  timeoutEvalSeconds: 10
+  rules:
+    - apiGroups: [cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [clusters]
+      operations: [DELETE]
+    - apiGroups: [""]
+      apiVersions: ["*"]
+      resources: [namespaces]
+      operations: [DELETE]
+  matchPolicy: Equivalent
+  matchConditions:
+    - name: protected
+      expression: >-
+        has(oldObject.metadata.labels) && 'cluster-lifecycle-policy/protect' in oldObject.metadata.labels &&
+        oldObject.metadata.labels['cluster-lifecycle-policy/protect'] == 'true'
+    - name: not-leaving-already
+      expression: >-
+        !has(oldObject.metadata.deletionTimestamp) && !(has(oldObject.metadata.annotations) &&
+        'clusterctl.cluster.x-k8s.io/delete-for-move' in oldObject.metadata.annotations)
+    # These are the garbage collector's accounts, and those in settings.deletionGuard.controllers.
+    - name: not-from-a-controller
+      expression: >-
+        !(request.userInfo.username in [
+        "system:serviceaccount:kube-system:generic-garbage-collector",
+        "system:kube-controller-manager",
+        "system:serviceaccount:capi-system:capi-manager",
+        "system:serviceaccount:capa-system:capa-controller-manager",
+        "system:serviceaccount:hypershift:operator",
+        ])
+  settings:
+    lookups:
+      serviceAccount: system:serviceaccount:kubewarden:policy-server
+---
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
   name: cluster-lifecycle-nutanix
   labels:
     app.kubernetes.io/name: cluster-lifecycle-policy
@@ -99,7 +153,7 @@ spec:
       # Even without backgroundAudit, the audit reports an error for a rule that names CREATE in a
       # version that is not served. The match conditions let only creates and updates through.
       operations: ["*"]
-  # The other version has a policy of its own.
+  # Each other version has a policy of its own.
   matchPolicy: Exact
   matchConditions:
     - name: not-being-deleted
@@ -151,7 +205,7 @@ spec:
       apiVersions: [v1beta2]
       resources: [clusters]
       operations: [CREATE, UPDATE]
-  # The other version has a policy of its own.
+  # Each other version has a policy of its own.
   matchPolicy: Exact
   matchConditions:
     - name: not-being-deleted

@@ -71,6 +71,75 @@ subjects:
 apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
 metadata:
+  name: cluster-lifecycle-rosa-deletions
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+  annotations:
+    io.kubewarden.policy.category: Resource validation
+    io.kubewarden.policy.severity: high
+spec:
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  policyServer: default
+  mode: protect
+  mutating: false
+  backgroundAudit: false
+  # Only protected objects reach this policy. To delete one while the policy server is down, remove its label first.
+  failurePolicy: Fail
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
+  timeoutSeconds: 10
+  timeoutEvalSeconds: 10
+  rules:
+    - apiGroups: [cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [clusters]
+      operations: [DELETE]
+    - apiGroups: [cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [machinepools]
+      operations: [DELETE]
+    - apiGroups: [""]
+      apiVersions: ["*"]
+      resources: [namespaces]
+      operations: [DELETE]
+    - apiGroups: [controlplane.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [rosacontrolplanes]
+      operations: [DELETE]
+    - apiGroups: [infrastructure.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [rosamachinepools]
+      operations: [DELETE]
+  matchPolicy: Equivalent
+  matchConditions:
+    - name: protected
+      expression: >-
+        has(oldObject.metadata.labels) && 'cluster-lifecycle-policy/protect' in oldObject.metadata.labels &&
+        oldObject.metadata.labels['cluster-lifecycle-policy/protect'] == 'true'
+    - name: not-leaving-already
+      expression: >-
+        !has(oldObject.metadata.deletionTimestamp) && !(has(oldObject.metadata.annotations) &&
+        'clusterctl.cluster.x-k8s.io/delete-for-move' in oldObject.metadata.annotations)
+    # These are the garbage collector's accounts, and those in settings.deletionGuard.controllers.
+    - name: not-from-a-controller
+      expression: >-
+        !(request.userInfo.username in [
+        "system:serviceaccount:kube-system:generic-garbage-collector",
+        "system:kube-controller-manager",
+        "system:serviceaccount:capi-system:capi-manager",
+        "system:serviceaccount:capa-system:capa-controller-manager",
+        "system:serviceaccount:hypershift:operator",
+        ])
+  contextAwareResources:
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
+  settings:
+    lookups:
+      serviceAccount: system:serviceaccount:kubewarden:policy-server
+---
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
   name: cluster-lifecycle-rosa
   labels:
     app.kubernetes.io/name: cluster-lifecycle-policy

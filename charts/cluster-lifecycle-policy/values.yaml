@@ -5,11 +5,23 @@ module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
 # cluster-api too: it guards their Clusters, MachineDeployments and MachinePools.
 platforms: [hypershift]
 
+# With cluster-api, the control planes that you run, such as [talos, rke2]. Only their kinds are judged
+# and granted. Null guards kubeadm, and lets workers be compared with an EKS control plane too.
+controlPlanes: null
+
+# With cluster-api, the providers whose machine templates the policy may read, such as [vsphere].
+# Those in platforms are always included. Null means aws and nutanix.
+infrastructure: null
+
 # protect or monitor. Kubewarden lets a policy go from monitor to protect, but not back.
 mode: protect
 
 # Ignore lets writes through while the policy server is down. Fail refuses them.
 failurePolicy: Ignore
+
+# The same for the deletion of an object that is labelled cluster-lifecycle-policy/protect: "true". No other
+# deletion waits for the policy server. While deletion-guard does not deny, Ignore applies.
+deletionFailurePolicy: Fail
 
 # A label selector for the namespaces to guard. Empty means all.
 namespaceSelector: {}

@@ -94,7 +94,8 @@ fn show(out: &mut dyn Write, request: &Value, settings: &Value, world: &World) -
     }
     let resource =
         format!("{}.{}", text(&request["kind"]["kind"]).to_lowercase(), text(&request["kind"]["group"]));
-    let name = request["name"].as_str().unwrap_or(text(&request["object"]["metadata"]["name"]));
+    let object = request.get("object").unwrap_or(&request["oldObject"]);
+    let name = request["name"].as_str().unwrap_or(text(&object["metadata"]["name"]));
     let outcome = match text(&request["operation"]) {
         "CREATE" => "created",
         "DELETE" => "deleted",

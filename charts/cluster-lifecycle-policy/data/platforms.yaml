@@ -1,5 +1,5 @@
-# `make generate` writes this file from engine/src/platforms/*/policies.rs. It has each platform's
-# policies. engine/src/model/policies.rs explains the fields.
+# `make generate` writes this file from the policies.rs files in engine/src/platforms. It has each
+# platform's policies. engine/src/model/policies.rs explains the fields.
 
 aws:
   aws:
@@ -13,6 +13,12 @@ aws:
     operations: [CREATE, UPDATE]
     conditions: [write]
     gets: []
+    lists: []
+  deletions:
+    judges: [AWSMachinePool, Cluster, Namespace]
+    operations: [DELETE]
+    conditions: [protected]
+    gets: [Cluster]
     lists: []
 
 cluster-api:
@@ -40,6 +46,12 @@ cluster-api:
     conditions: [write]
     gets: []
     lists: [MachineDeployment, MachinePool]
+  deletions:
+    judges: [Cluster, KubeadmControlPlane, MachineDeployment, MachinePool, Namespace]
+    operations: [DELETE]
+    conditions: [protected]
+    gets: [Cluster]
+    lists: []
 
 eks:
   eks:
@@ -48,6 +60,12 @@ eks:
     conditions: [write]
     gets: []
     lists: [MachineDeployment, MachinePool]
+  deletions:
+    judges: [AWSManagedControlPlane, Cluster, MachineDeployment, MachinePool, Namespace]
+    operations: [DELETE]
+    conditions: [protected]
+    gets: [Cluster]
+    lists: []
 
 hypershift:
   hypershift:
@@ -56,6 +74,12 @@ hypershift:
     conditions: [write]
     gets: [ConfigMap, Network]
     lists: [HostedCluster, NodePool]
+  deletions:
+    judges: [HostedCluster, Namespace, NodePool]
+    operations: [DELETE]
+    conditions: [protected]
+    gets: [HostedCluster]
+    lists: []
 
 nutanix:
   nutanix:
@@ -70,6 +94,12 @@ nutanix:
     conditions: [write, onNutanix]
     gets: []
     lists: []
+  deletions:
+    judges: [Cluster, Namespace]
+    operations: [DELETE]
+    conditions: [protected]
+    gets: []
+    lists: []
 
 rosa:
   rosa:
@@ -78,3 +108,9 @@ rosa:
     conditions: [write]
     gets: [Cluster, ROSANetwork]
     lists: [MachinePool, ROSAControlPlane, ROSAMachinePool]
+  deletions:
+    judges: [Cluster, MachinePool, Namespace, ROSAControlPlane, ROSAMachinePool]
+    operations: [DELETE]
+    conditions: [protected]
+    gets: [Cluster]
+    lists: []

@@ -1,4 +1,4 @@
-{{/* Refuses two mistakes that the schema cannot express. Either would keep the policy server from starting. */}}
+{{/* Refuses the mistakes that the schema cannot express. */}}
 {{- define "cluster-lifecycle.checks" -}}
 {{- $releases := (.Values.settings).releases | default dict -}}
 {{- if and $releases.minimum $releases.maximum -}}
@@ -6,6 +6,12 @@
   {{- $maximum := include "cluster-lifecycle.minor" $releases.maximum | atoi -}}
   {{- if gt $minimum $maximum -}}
     {{- fail (printf "settings.releases.minimum (%s) must not be above settings.releases.maximum (%s)" $releases.minimum $releases.maximum) -}}
+  {{- end -}}
+{{- end -}}
+
+{{- range $value := list "controlPlanes" "infrastructure" -}}
+  {{- if and (get $.Values $value) (not (has "cluster-api" $.Values.platforms)) -}}
+    {{- fail (printf "%s has no effect without cluster-api; add that to platforms" $value) -}}
   {{- end -}}
 {{- end -}}
 

@@ -1,28 +1,47 @@
 {{/*
 The policies to install, as JSON: a map from each chosen platform to a list of policies. Each has
-the fields in data/platforms.yaml, and these:
+the fields in data/platforms.yaml, without the kinds of providers that were not chosen, and these:
 
-  name      the end of its name, with the version if it has one
-  version   the one API version that it is sent, if its kind comes in several
-  audited   whether the audit scanner runs it
-  runs      "nutanix" or "general", if it runs only that share of the rules on Clusters
+  name            the end of its name, with the version if it has one
+  version         the one API version that it is sent, if its kind comes in several
+  isOneOfSeveral  whether the kind's other versions have policies of their own
+  audited         whether the audit scanner runs it
+  deletes         whether it is sent deletions, and not writes
+  runs            "nutanix" or "general", if it runs only that share of the rules on Clusters
 */}}
 {{- define "cluster-lifecycle.plan" -}}
 {{- $kinds := .Files.Get "data/kinds.yaml" | fromYaml -}}
+{{- $providersOf := .Files.Get "data/providers.yaml" | fromYaml -}}
 {{- $platforms := include "cluster-lifecycle.platforms" . | fromJson -}}
-{{- $auditedVersion := include "cluster-lifecycle.auditedVersion" . -}}
+{{- $choices := include "cluster-lifecycle.choices" . | fromJson -}}
 {{- $plan := dict -}}
-{{- range $platform := .Values.platforms -}}
+{{- range $platform := $choices.platforms -}}
   {{- $policies := list -}}
   {{- range $name, $policy := get $platforms $platform -}}
-    {{- $audited := and (has "CREATE" .operations) (not .admissionOnly) -}}
-    {{- if gt (len (get $kinds (first .judges)).versions) 1 -}}
-      {{- range $.Values.clusterApiVersions -}}
-        {{- $own := dict "name" (print $name "-" .) "version" . "audited" (and $audited (eq . $auditedVersion)) -}}
+    {{- range $field := list "gets" "lists" -}}
+      {{- $readable := dict "kinds" (get $policy $field) "chosen" $choices.readable "providersOf" $providersOf -}}
+      {{- $_ := include "cluster-lifecycle.chosenKinds" $readable | fromJsonArray | set $policy $field -}}
+    {{- end -}}
+    {{- $guarded := dict "kinds" .judges "chosen" $choices.guarded "providersOf" $providersOf -}}
+    {{- $kind := get $kinds (first .judges) | first -}}
+    {{- if has "DELETE" .operations -}}
+      {{- /* This grants nothing more for each kind that it is sent, so it honours the label on all of them. */ -}}
+      {{- $policies = append $policies (merge (dict "name" (print $platform "-" $name) "audited" false "deletes" true) $policy) -}}
+    {{- else if not (include "cluster-lifecycle.chosenKinds" $guarded | fromJsonArray) -}}
+      {{- /* The user does not run this provider. */ -}}
+    {{- else if gt (len $kind.versions) 1 -}}
+      {{- $versions := $kind.isOfClusterApi | default false | ternary $.Values.clusterApiVersions $kind.versions -}}
+      {{- $auditedVersion := include "cluster-lifecycle.auditedVersion" $ -}}
+      {{- if not $kind.isOfClusterApi -}}
+        {{- $auditedVersion = include "cluster-lifecycle.newestServed" (dict "chart" $ "kind" $kind "name" (first .judges)) -}}
+      {{- end -}}
+      {{- range $versions -}}
+        {{- $audited := and (not $policy.admissionOnly) (eq . $auditedVersion) -}}
+        {{- $own := dict "name" (print $name "-" .) "version" . "audited" $audited "isOneOfSeveral" (gt (len $versions) 1) -}}
         {{- $policies = append $policies (merge $own $policy) -}}
       {{- end -}}
     {{- else -}}
-      {{- $policies = append $policies (merge (dict "name" $name "audited" $audited) $policy) -}}
+      {{- $policies = append $policies (merge (dict "name" $name "audited" (not .admissionOnly)) $policy) -}}
     {{- end -}}
   {{- end -}}
   {{- $_ := set $plan $platform $policies -}}
@@ -65,4 +84,15 @@ for each version that it reads, and the last one replaces every policy's results
   {{- end -}}
 {{- end -}}
 {{- $served | default .Values.clusterApiVersions | sortAlpha | last -}}
+{{- end -}}
+
+{{/* The same for a provider's kind, whose versions do not follow Cluster API's. Takes {chart, kind, name}. */}}
+{{- define "cluster-lifecycle.newestServed" -}}
+{{- $newest := last .kind.versions -}}
+{{- range .kind.versions -}}
+  {{- if $.chart.Capabilities.APIVersions.Has (printf "%s/%s/%s" $.kind.group . $.name) -}}
+    {{- $newest = . -}}
+  {{- end -}}
+{{- end -}}
+{{- $newest -}}
 {{- end -}}

@@ -13,16 +13,25 @@ spec:
   mode: {{ $.Values.mode }}
   mutating: false
   backgroundAudit: {{ .audited }}
+  {{- if .deletes }}
+  # Only protected objects reach this policy. To delete one while the policy server is down, remove its label first.
+  failurePolicy: {{ include "cluster-lifecycle.deletionFailurePolicy" $ }}
+  {{- else }}
   failurePolicy: {{ $.Values.failurePolicy }}
+  {{- end }}
   # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
   # covers, and not as an evaluation timeout, which is a denial.
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
     {{- range .judges }}
-    {{- $kind := get $kinds . }}
+    {{- $kind := get $kinds . | first }}
     - apiGroups: [{{ toYaml $kind.group }}]
+      {{- if $policy.deletes }}
+      apiVersions: ["*"]
+      {{- else }}
       apiVersions: [{{ $policy.version | default (first $kind.versions) }}]
+      {{- end }}
       resources: [{{ $kind.resource }}]
       {{- if and (has "CREATE" $policy.operations) (not $policy.audited) }}
       # Even without backgroundAudit, the audit reports an error for a rule that names CREATE in a
@@ -32,8 +41,8 @@ spec:
       operations: [{{ join ", " $policy.operations }}]
       {{- end }}
     {{- end }}
-  {{- if and .version (gt (len $.Values.clusterApiVersions) 1) }}
-  # The other version has a policy of its own.
+  {{- if .isOneOfSeveral }}
+  # Each other version has a policy of its own.
   matchPolicy: Exact
   {{- else }}
   matchPolicy: Equivalent
@@ -48,15 +57,17 @@ spec:
     {{- end }}
   {{- with concat .gets .lists | uniq }}
   contextAwareResources:
+    {{- $judged := get $kinds (first $policy.judges) | first }}
     {{- range $name := sortAlpha . }}
-    {{- $kind := get $kinds $name }}
-    {{- /* The module reads Cluster API's kinds in the request's version. For a provider's request, it tries each. */}}
+    {{- range $kind := get $kinds $name }}
+    {{- /* The module reads Cluster API's kinds in the version of a request for one of them. Otherwise it tries each. */}}
     {{- $versions := $kind.versions }}
-    {{- if and $policy.version (gt (len $versions) 1) }}
+    {{- if and $policy.version $judged.isOfClusterApi $kind.isOfClusterApi }}
       {{- $versions = list $policy.version }}
     {{- end }}
     {{- range $versions }}
     - {apiVersion: {{ list $kind.group . | compact | join "/" }}, kind: {{ $name }}}
+    {{- end }}
     {{- end }}
     {{- end }}
   {{- end }}

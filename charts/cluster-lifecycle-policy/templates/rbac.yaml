@@ -13,17 +13,18 @@
 {{- if $read }}
 {{ include "cluster-lifecycle.boundRole" (dict "chart" $ "name" (print $platform "-lookups") "account" $kubewarden.policyServerAccount) }}
 rules:
-  {{- range uniq $read | sortAlpha }}
-  {{- $kind := get $kinds . }}
+  {{- range $name := uniq $read | sortAlpha }}
+  {{- range $kind := get $kinds $name }}
   - apiGroups: [{{ toYaml $kind.group }}]
     resources: [{{ $kind.resource }}]
     {{- with $kind.name }}
     resourceNames: [{{ . }}]
     {{- end }}
-    verbs: [{{ has . $listed | ternary "get, list, watch" "get" }}]
+    verbs: [{{ has $name $listed | ternary "get, list, watch" "get" }}]
+  {{- end }}
   {{- end }}
   {{- /* The module asks before it lists. Kubewarden's chart lets only its default server do that. */}}
-  {{- if or (ne $.Values.policyServer "default") (ne $kubewarden.policyServerAccount "policy-server") }}
+  {{- if and $listed (or (ne $.Values.policyServer "default") (ne $kubewarden.policyServerAccount "policy-server")) }}
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]
     verbs: [create]
@@ -32,7 +33,7 @@ rules:
 {{ include "cluster-lifecycle.boundRole" (dict "chart" $ "name" (print $platform "-audit") "account" $kubewarden.auditScannerAccount) }}
 rules:
   {{- range uniq $judged | sortAlpha }}
-  {{- $kind := get $kinds . }}
+  {{- $kind := get $kinds . | first }}
   - apiGroups: [{{ toYaml $kind.group }}]
     resources: [{{ $kind.resource }}]
     verbs: [get, list]

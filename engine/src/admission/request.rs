@@ -57,7 +57,7 @@ impl AdmissionRequest {
         let Header { kind, operation, sub_resource, .. } = &self.header;
         let passes_the_guard = || {
             !self.kind().is_some_and(judge::guards)
-                || self.objects.old.as_deref().is_some_and(deletion_guard::is_free_to_delete)
+                || self.objects.old.as_deref().is_none_or(deletion_guard::is_free_to_delete)
         };
         operation.is("CONNECT") == Ok(true)
             || self.is_deletion() && passes_the_guard()

@@ -47,6 +47,7 @@ pub fn review_write(
     let mut context = Context::new(request, settings, &lookups, &refused);
     context.tool = tool;
     let mut waiver = waivers.waiver(&context, now);
+    context.accepts_a_risk = !waiver.in_force.risks.is_empty();
     decisions.extend(waiver.mistakes.drain(..).map(|mistake| Decision::about_waiver(false, mistake)));
     let first_of_a_rule = decisions.len();
     for (rule, checks) in &called_for {

@@ -49,6 +49,8 @@ pub struct Context<'a> {
     pub settings: &'a Settings,
     /// The tool that sent the request, if it is one that stops at a denial.
     pub tool: Option<Tool>,
+    /// The object's waiver accepts some risk by name, so review may drop a finding that lists risks.
+    pub accepts_a_risk: bool,
     /// The waiver annotations that the requester changed without being allowed to.
     refused_waivers: &'a [&'a str],
     lookups: &'a Lookups<'a>,
@@ -65,7 +67,16 @@ impl<'a> Context<'a> {
         refused_waivers: &'a [&'a str],
     ) -> Self {
         let (version_move, worked_out) = Default::default();
-        Self { request, settings, tool: None, refused_waivers, lookups, version_move, worked_out }
+        Self {
+            request,
+            settings,
+            tool: None,
+            accepts_a_risk: false,
+            refused_waivers,
+            lookups,
+            version_move,
+            worked_out,
+        }
     }
 
     /// The old object of an UPDATE, as if it were being created.
@@ -193,44 +204,50 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// A version that lacks the object, or is not granted, leaves the others to try. An install may grant only one.
     fn get_any(&self, kind: &'static Kind, namespace: &str, name: &str) -> Known<Option<Arc<dyn Object>>> {
-        let mut found = None;
-        self.at_a_served_version(kind, namespace, &mut |query| {
-            self.lookups.get(query, name).map(|object| found = object)
-        })?;
-        Ok(found)
+        let mut outcome = None;
+        for version in self.versions_to_try(kind) {
+            let answer = self.lookups.get(Query { kind, version, namespace }, name);
+            let is_final = match &answer {
+                Ok(found) => found.is_some(),
+                Err(why) => !matches!(why.cause, Cause::NotServed | Cause::NotGranted),
+            };
+            let says_more = match &outcome {
+                None => true,
+                Some(Ok(_)) => matches!(answer, Ok(Some(_))),
+                Some(Err(_)) => !matches!(&answer, Err(why) if why.cause == Cause::NotServed),
+            };
+            if says_more {
+                outcome = Some(answer);
+            }
+            if is_final {
+                break;
+            }
+        }
+        outcome.unwrap_or(Ok(None))
     }
 
     fn select_any(&self, kind: &'static Kind, selection: &Selection) -> Known<Vec<Arc<dyn Object>>> {
-        let mut found = Vec::new();
-        self.at_a_served_version(kind, self.request.namespace, &mut |query| {
-            self.lookups.list(query, selection).map(|reply| found.clone_from(&reply.objects))
-        })?;
-        Ok(found)
-    }
-
-    /// Kinds of one platform that share their versions are served together, so the request's own version is the one
-    /// to ask for. Otherwise it is the newest that the API server has.
-    fn at_a_served_version(
-        &self,
-        kind: &'static Kind,
-        namespace: &str,
-        ask: &mut dyn FnMut(Query) -> Known<()>,
-    ) -> Known<()> {
-        let own = self.request.object.kind();
-        let is_served_alike = kind.platform == own.platform
-            && kind.versions == own.versions
-            && kind.versions.contains(&self.request.version);
-        let mut outcome = Ok(());
-        for &version in
-            kind.versions.iter().filter(|version| !is_served_alike || **version == self.request.version)
-        {
-            outcome = ask(Query { kind, version, namespace });
+        let mut outcome = Ok(Vec::new());
+        for version in self.versions_to_try(kind) {
+            let query = Query { kind, version, namespace: self.request.namespace };
+            outcome = self.lookups.list(query, selection).map(|reply| reply.objects.clone());
             if !matches!(&outcome, Err(why) if why.cause == Cause::NotServed) {
                 break;
             }
         }
         outcome
+    }
+
+    /// Kinds of one platform that share their versions are served together, so the request's own version is
+    /// the one to ask for. Otherwise each is tried, from the newest on.
+    fn versions_to_try(&self, kind: &'static Kind) -> impl Iterator<Item = &'static str> {
+        let (own, requested) = (self.request.object.kind(), self.request.version);
+        let is_served_alike = kind.platform == own.platform
+            && kind.versions == own.versions
+            && kind.versions.contains(&requested);
+        kind.versions.iter().copied().filter(move |version| !is_served_alike || *version == requested)
     }
 }
 

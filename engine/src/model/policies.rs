@@ -12,10 +12,10 @@ pub struct Policy {
     /// those who apply the manifests.
     pub name: &'static str,
     /// The kinds that it is sent. The audit drops a whole policy if one of its kinds is not served,
-    /// so kinds share a policy only if a cluster has all of them or none.
+    /// so kinds share a policy for writes only if a cluster has all of them or none.
     pub judges: Vec<&'static str>,
     pub operations: &'static [&'static str],
-    /// The match conditions that narrow what it is sent, by their names in the chart's `_match.tpl`.
+    /// The match conditions that narrow what it is sent, by their names in the chart's templates.
     pub conditions: &'static [&'static str],
     /// The kinds that its rules may read by name.
     pub gets: Vec<&'static str>,

@@ -81,13 +81,19 @@
 //! - Cluster API: [`deleteSourceObject`](https://github.com/kubernetes-sigs/cluster-api/blob/ae7ff047/cmd/clusterctl/client/cluster/mover.go), which marks what `clusterctl move` deletes
 //! - Cluster API Provider AWS: [`deleteMachinePools`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/controlplane/rosa/controllers/rosacontrolplane_controller.go)
 
-use super::Rule;
+mod topology;
+
+use super::{Check, Rule};
 use crate::model::settings::Skip;
 use crate::model::{Action, Context, Finding, Metadata, Object};
 use crate::platforms::deletion::{Role, cluster_of};
 use crate::read::Known;
 
-pub static RULE: Rule = Rule { judges_deletions: true, ..Rule::new("deletion-guard", Action::Deny) };
+pub static RULE: Rule = Rule {
+    judges_deletions: true,
+    checks: &[&Check::on_update(topology::may_lose_a_worker, topology::check)],
+    ..Rule::new("deletion-guard", Action::Deny)
+};
 
 pub const PROTECT_LABEL: &str = "cluster-lifecycle-policy/protect";
 const PROTECT_PATH: &str = "metadata.labels.cluster-lifecycle-policy/protect";

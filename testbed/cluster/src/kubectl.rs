@@ -78,6 +78,11 @@ impl Kubectl {
         )
     }
 
+    /// Asks for a deletion, and does not wait for it, since no controller runs here.
+    pub fn delete(&self, object: &Value) -> Result<Reply> {
+        self.attempt(&["delete", "--wait=false", "-f", "-"], std::slice::from_ref(object))
+    }
+
     /// Lists objects in every namespace. `resources` can name several, with commas between them.
     pub fn list(&self, resources: &str) -> Result<Vec<Value>> {
         let listed = self.run(&["get", resources, "--all-namespaces", "--output=json"], &[])?.stdout;

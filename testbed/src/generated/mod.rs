@@ -1,5 +1,6 @@
 //! The files that `make generate` writes from the engine.
 
+mod chart_data;
 mod packaging;
 mod reference;
 
@@ -9,6 +10,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+pub use self::chart_data::{control_planes, infrastructure, providers_of_kinds};
 use crate::files::{files_in, in_project};
 
 /// The content that each file should have.

@@ -5,6 +5,7 @@ use std::fs;
 
 use anyhow::{Context, Result};
 use cluster_lifecycle_engine::judge::RULES;
+use cluster_lifecycle_engine::platforms::capi::KubernetesControlPlane;
 use cluster_lifecycle_engine::rules::Rule;
 
 use super::Files;
@@ -46,8 +47,15 @@ fn readme() -> Result<String> {
 }
 
 fn platforms(rule: &Rule) -> Vec<&'static str> {
-    let mut platforms: Vec<_> = rule.kinds().iter().map(|kind| kind.platform).collect();
-    platforms.dedup();
+    let mut platforms = Vec::new();
+    for kind in rule.kinds() {
+        // Every row of the table of control planes counts as Cluster API, whoever releases it.
+        let platform =
+            if kind.is_read_as::<KubernetesControlPlane>() { "Cluster API" } else { kind.platform };
+        if !platforms.contains(&platform) {
+            platforms.push(platform);
+        }
+    }
     // Nutanix's settings are in a Cluster's variables.
     if platforms.contains(&"Nutanix") { vec!["Nutanix"] } else { platforms }
 }

@@ -2,9 +2,11 @@
 
 mod audit;
 mod chart;
+mod deletions;
 mod grants;
 mod matching;
 mod package;
+mod providers;
 mod releases;
 mod schema;
 
@@ -12,9 +14,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use cluster_lifecycle_engine::model::Settings;
-use serde_json::Value;
+use serde_json::{Value, json};
 use testbed::files::{files_in, in_project, parse_documents, read_document, read_documents, stem};
 use testbed::folder::Folder;
+use testbed::generated::{control_planes, infrastructure};
 use testbed::programs::{find, run};
 
 const CHART: &str = "charts/cluster-lifecycle-policy";
@@ -43,6 +46,23 @@ fn deployed() -> Vec<Value> {
 
 fn policy_specs(objects: &[Value]) -> impl Iterator<Item = &Value> {
     objects.iter().filter(|object| object["kind"] == "ClusterAdmissionPolicy").map(|policy| &policy["spec"])
+}
+
+fn is_for_deletions(spec: &Value) -> bool {
+    spec["rules"][0]["operations"] == json!(["DELETE"])
+}
+
+fn write_specs(objects: &[Value]) -> impl Iterator<Item = &Value> {
+    policy_specs(objects).filter(|spec| !is_for_deletions(spec))
+}
+
+fn deletion_specs(objects: &[Value]) -> impl Iterator<Item = &Value> {
+    policy_specs(objects).filter(|spec| is_for_deletions(spec))
+}
+
+/// The values that choose every platform and every provider.
+fn everything() -> Value {
+    json!({"platforms": platforms(), "controlPlanes": control_planes(), "infrastructure": infrastructure()})
 }
 
 fn parsed(settings: &Value) -> Settings {

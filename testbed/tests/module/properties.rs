@@ -76,8 +76,10 @@ proptest! {
     }
 
     #[test]
-    fn a_delete_is_not_judged(mut scene in edited(any_json(), 0..4)) {
-        scene.request["operation"] = json!("DELETE");
+    fn a_delete_of_an_object_with_no_label_is_not_judged(mut scene in edited(any_json(), 0..4)) {
+        let mut stored = scene.request["object"].take().as_object().cloned().unwrap_or_default();
+        stored.insert("metadata".into(), json!({"name": "prod"}));
+        (scene.request["operation"], scene.request["oldObject"]) = (json!("DELETE"), stored.into());
         assert_untouched(&scene);
     }
 

@@ -16,7 +16,7 @@ pub fn check_cluster(change: &Change<HostedCluster>, report: &mut Report) -> Kno
     let Upgrade { path, running: current, target } = upgrade;
     if version_move.is_forward()? {
         if !matches!(upgrade_path::of_hosted_cluster(change), Ok(Some(_))) {
-            report.findings.extend(forward(change, &upgrade)?.or_else(|| upgrade.dead_end(change)));
+            upgrade.report(forward(change, &upgrade)?, change, report);
         }
     // In the cluster, no status means that nothing has run.
     } else if target.minor == current.minor

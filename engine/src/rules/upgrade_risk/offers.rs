@@ -1,6 +1,6 @@
 //! Compares an upgrade with the updates on offer, which come from a cluster's status or from a graph.
 
-use crate::model::{Context, Finding, Item, Risk, Update, UpdateGraph, Version, Wording};
+use crate::model::{Context, Finding, Item, Report, Risk, Update, UpdateGraph, Version, Wording};
 use crate::platforms::hypershift::HostedCluster;
 use crate::platforms::rosa::RosaControlPlane;
 use crate::read::{Cause, Known, Unverified};
@@ -57,6 +57,15 @@ impl Upgrade {
             finding.remedy = remedy;
         }
         Ok(Some(finding))
+    }
+
+    /// Reports the objection to this upgrade, and a dead end unless the objection is sure to be shown instead.
+    pub fn report(&self, objection: Option<Finding>, context: &Context, report: &mut Report) {
+        let hides_a_dead_end = objection.is_some() && !context.accepts_a_risk;
+        report.findings.extend(objection);
+        if !hides_a_dead_end {
+            report.findings.extend(self.dead_end(context));
+        }
     }
 
     /// The warning for a move to a release from which the checker's graph has no way to the next minor.

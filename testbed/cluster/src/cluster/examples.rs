@@ -29,6 +29,12 @@ fn example_and_fix(fleet: &Fleet, rule: &Rule) -> Result<()> {
         kubectl.store(&[complete(fleet, object)?])?;
     }
     let applied = complete(fleet, &bad.applied)?;
+    if bad.deletes {
+        kubectl.store(std::slice::from_ref(&applied))?;
+        kubectl.delete(&applied)?.is_denied_by(&[rule.id])?;
+        kubectl.store(&[complete(fleet, &fix.applied)?])?;
+        return kubectl.delete(&applied)?.passes();
+    }
     let reply = dry_run_until(&kubectl, &applied, |said| said.contains(&tag))?;
     if rule.default_action == Action::Deny {
         kubectl.apply(&[applied])?.is_denied_by(&[rule.id])?;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use cluster_lifecycle_engine::rules::deletion_guard::GARBAGE_COLLECTORS;
 use serde_json::{Value, json};
 use testbed::files::in_project;
 use testbed::objects::{base, request, text};
@@ -99,7 +100,9 @@ impl Fleet {
         let is_ours = |name: &&str| ours.iter().any(|crd| crd["metadata"]["name"] == *name);
         let resources: Vec<_> =
             served.iter().map(|crd| text(&crd["metadata"]["name"])).filter(is_ours).collect();
+        // This account may delete what is protected.
         self.kubectl
+            .as_user(GARBAGE_COLLECTORS[0])
             .run(&["delete", &resources.join(","), "--all", "--all-namespaces", "--wait=false"], &[])
             .map(drop)
     }

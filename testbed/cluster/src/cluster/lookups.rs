@@ -16,7 +16,8 @@ const ROLE: &str = "cluster-lifecycle-hypershift-lookups";
 pub fn grants(fleet: &mut Fleet) -> Result<()> {
     let kubectl = &fleet.kubectl;
     for policy in kubectl.list("clusteradmissionpolicies")? {
-        for rule in policy["spec"]["rules"].as_array().into_iter().flatten() {
+        let rules = policy["spec"]["rules"].as_array().into_iter().flatten();
+        for rule in rules.filter(|rule| rule["operations"] != json!(["DELETE"])) {
             let resource = format!("{}.{}", text(&rule["resources"][0]), text(&rule["apiGroups"][0]));
             let scanner = "system:serviceaccount:kubewarden:audit-scanner";
             ensure!(kubectl.may(scanner, &["list", &resource])?, "the audit cannot list {resource}");

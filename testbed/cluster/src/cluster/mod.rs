@@ -3,6 +3,7 @@
 mod checker;
 mod cluster_api;
 mod controller;
+mod deletions;
 mod examples;
 mod fleet;
 mod gitops;
@@ -86,11 +87,21 @@ const UNDER_MANIFESTS: &[Step] = &[
     ("a controller's own writes are never refused", cluster_api::controller_writes),
     ("clusterctl move is never refused", cluster_api::clusterctl_move),
     ("a restore is never refused", cluster_api::restore),
+    (
+        "deletion-guard refuses a protected cluster and its pool, until it is waived",
+        deletions::refused_and_allowed,
+    ),
+    ("deletion-guard lets Cluster API and clusterctl move through", deletions::cluster_api),
+    ("deletion-guard refuses a protected Namespace, until its label goes", deletions::protected_namespace),
     ("a write in either API version reaches one policy", matching::one_policy_for_each_version),
     ("the planner reads the cluster, and each of its steps is accepted", planner::live),
     ("the audit scanner may read each kind, and the policy server little else", lookups::grants),
     ("with get but no list or watch, more requests than workers are all answered", lookups::get_only),
     ("without RBAC, lists come back with a warning", lookups::without_rbac),
+    (
+        "with policy-server stopped, deletion-guard holds up only what is protected",
+        deletions::policy_server_stopped,
+    ),
     ("with policy-server stopped, writes go through", matching::policy_server_stopped),
 ];
 

@@ -9,7 +9,7 @@ use testbed::wapc::policy;
 use testbed::world::World;
 
 use super::matching::{Target, targets};
-use super::{CHART, Helm, deployed, each, in_project, platforms, policy_specs};
+use super::{CHART, Helm, deployed, each, in_project, platforms, write_specs};
 
 /// What the scanner looks for in the API server's discovery, where a miss is an error. It does so for
 /// every rule that names CREATE, before it reads `backgroundAudit`.
@@ -25,14 +25,14 @@ fn is_audited(spec: &Value) -> bool {
 /// A second version would be an error where it is not served, and replace the report where it is.
 #[track_caller]
 fn assert_audited_only_in(version: &str, objects: &[Value]) {
-    let admitted: BTreeSet<_> = policy_specs(objects).flat_map(targets).collect();
+    let admitted: BTreeSet<_> = write_specs(objects).flat_map(targets).collect();
     let has_two_versions =
         |target: &Target| admitted.iter().filter(|other| other[..2] == target[..2]).count() > 1;
     let expected: BTreeSet<_> =
         admitted.iter().copied().filter(|target| !has_two_versions(target) || target[2] == version).collect();
     assert!(expected.contains(&["cluster.x-k8s.io", "clusters", version]));
-    assert_eq!(policy_specs(objects).flat_map(discovered).collect::<BTreeSet<_>>(), expected);
-    let audited = policy_specs(objects).filter(|spec| is_audited(spec));
+    assert_eq!(write_specs(objects).flat_map(discovered).collect::<BTreeSet<_>>(), expected);
+    let audited = write_specs(objects).filter(|spec| is_audited(spec));
     assert_eq!(audited.flat_map(targets).collect::<BTreeSet<_>>(), expected);
 }
 
@@ -56,7 +56,7 @@ fn the_chart_is_audited_in_the_newest_version_that_is_served_and_admits_both() {
             let arguments = [&chart.to_string_lossy(), "--api-versions", served];
             let objects = helm.render_with(&json!({"platforms": chosen}), &arguments).unwrap();
             assert_audited_only_in(audited, &objects);
-            let admitted: Vec<_> = policy_specs(&objects).flat_map(targets).collect();
+            let admitted: Vec<_> = write_specs(&objects).flat_map(targets).collect();
             for version in ["v1beta1", "v1beta2"] {
                 assert!(admitted.contains(&["cluster.x-k8s.io", "clusters", version]), "{served}");
             }
@@ -70,7 +70,7 @@ fn nutanix_alone_reports_nothing_of_a_cluster_elsewhere() {
     let denials = |cluster: &Value, audited: bool| {
         let is_for_clusters =
             |spec: &&Value| targets(spec).contains(&["cluster.x-k8s.io", "clusters", "v1beta2"]);
-        let specs = policy_specs(&objects).filter(is_for_clusters).filter(|spec| is_audited(spec) == audited);
+        let specs = write_specs(&objects).filter(is_for_clusters).filter(|spec| is_audited(spec) == audited);
         let deny = |spec: &Value| {
             let call = policy().validate(&request(cluster, None), &spec["settings"], &World::default());
             tags(call.unwrap().answer.denial()).join(" ")
@@ -83,7 +83,7 @@ fn nutanix_alone_reports_nothing_of_a_cluster_elsewhere() {
     assert_eq!(denials(&elsewhere, true), [""]);
     // Admission still has the general rules, and keeps them to Nutanix with a match condition.
     assert_eq!(denials(&elsewhere, false), ["network-settings"]);
-    for spec in policy_specs(&objects).filter(|spec| spec["rules"][0]["resources"][0] == "clusters") {
+    for spec in write_specs(&objects).filter(|spec| spec["rules"][0]["resources"][0] == "clusters") {
         assert!(each(&spec["matchConditions"]).any(|condition| text(&condition["name"]) == "on-nutanix"));
     }
 

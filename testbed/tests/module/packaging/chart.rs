@@ -12,7 +12,7 @@ use testbed::programs::{make, run};
 
 use super::grants::permissions;
 use super::matching::targets;
-use super::{CHART, Helm, deployed, parsed, platforms, policy_specs};
+use super::{CHART, Helm, deployed, is_for_deletions, parsed, platforms, policy_specs, write_specs};
 
 #[needs::test("helm")]
 fn the_manifests_are_current() {
@@ -29,7 +29,7 @@ fn the_manifests_are_current() {
 fn the_manifests_have_the_default_settings_but_for_the_division_of_rules() {
     for spec in policy_specs(&deployed()) {
         let mut settings = spec["settings"].clone();
-        if targets(spec).iter().all(|[_, resource, _]| *resource == "clusters") {
+        if targets(spec).iter().any(|[_, resource, _]| *resource == "clusters") {
             settings["rules"].take();
         }
         assert_eq!(parsed(&settings), parsed(&json!({})));
@@ -63,9 +63,10 @@ fn values_reach_every_policy_as_they_were_written() {
     let mut with_platforms = values.clone();
     with_platforms["platforms"] = json!(platforms());
     let objects = helm.render(&with_platforms).unwrap();
-    assert!(policy_specs(&objects).count() >= platforms().len());
+    assert!(write_specs(&objects).count() >= platforms().len());
     for spec in policy_specs(&objects) {
-        for (key, value) in values.as_object().unwrap() {
+        let is_shared = |(key, _): &(&String, &Value)| *key != "failurePolicy" || !is_for_deletions(spec);
+        for (key, value) in values.as_object().unwrap().iter().filter(is_shared) {
             assert_eq!(&spec[key], value, "{key}");
         }
     }
@@ -73,7 +74,7 @@ fn values_reach_every_policy_as_they_were_written() {
 
 fn only_policy(helm: &Helm, values: Value) -> Value {
     let objects = helm.render(&values).unwrap();
-    let [spec] = policy_specs(&objects).collect::<Vec<_>>()[..] else { panic!("{objects:#?}") };
+    let [spec] = write_specs(&objects).collect::<Vec<_>>()[..] else { panic!("{objects:#?}") };
     spec.clone()
 }
 
@@ -108,8 +109,10 @@ fn with_one_api_version_writes_in_the_other_are_converted() {
     let helm = Helm::find();
     let objects =
         helm.render(&json!({"platforms": ["cluster-api"], "clusterApiVersions": ["v1beta1"]})).unwrap();
-    assert_eq!(policy_specs(&objects).count(), 4);
-    for spec in policy_specs(&objects) {
+    let resources: Vec<_> =
+        write_specs(&objects).flat_map(targets).map(|[_, resource, _]| resource).collect();
+    assert!(resources.contains(&"clusters") && resources.contains(&"kubeadmcontrolplanes"), "{resources:?}");
+    for spec in write_specs(&objects) {
         assert!(targets(spec).iter().all(|[.., version]| *version == "v1beta1"));
         assert_eq!(spec["matchPolicy"], "Equivalent");
     }
@@ -122,7 +125,7 @@ fn dividing_the_rules_keeps_the_chosen_actions() {
         let values =
             json!({"platforms": [platform], "splitClusterRules": true, "settings": {"rules": rules}});
         let objects = helm.render(&values).unwrap();
-        let spec = policy_specs(&objects).find(|spec| spec["rules"][0]["resources"][0] == "clusters");
+        let spec = write_specs(&objects).find(|spec| spec["rules"][0]["resources"][0] == "clusters");
         spec.unwrap()["settings"]["rules"].clone()
     };
     let (all, named) = (json!({"all": "warn"}), json!({"all": "warn", "nutanix-address-clash": "deny"}));
@@ -146,5 +149,5 @@ fn the_placeholder_module_is_refused_for_a_real_cluster_and_a_packaged_chart_has
     run(make("chart").env("DIST", folder.root()).env("OCI_REF", "mirror.example.com/policy:v1")).unwrap();
     let objects = for_kubewarden(files_in(folder.root()).unwrap().remove(0)).unwrap();
     let modules: Vec<_> = policy_specs(&objects).map(|spec| text(&spec["module"])).collect();
-    assert_eq!(modules, ["registry://mirror.example.com/policy:v1"]);
+    assert_eq!(modules, ["registry://mirror.example.com/policy:v1"; 2]);
 }

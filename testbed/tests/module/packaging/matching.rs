@@ -8,18 +8,28 @@ use cluster_lifecycle_engine::platforms::KINDS;
 use serde_json::{Value, json};
 use testbed::objects::text;
 
-use super::{Helm, deployed, each, file, parsed, platforms, policy_specs};
+use super::{Helm, deployed, each, everything, file, parsed, platforms, write_specs};
 
 /// A group, a resource and a version.
 pub type Target<'a> = [&'a str; 3];
 
+/// The group and resource of each kind whose deletions a policy is sent.
+pub fn deleted(spec: &Value) -> BTreeSet<[&str; 2]> {
+    let rules = each(&spec["rules"]).filter(|rule| each(&rule["operations"]).any(|it| it == "DELETE"));
+    rules.flat_map(|rule| each(&rule["resources"]).map(|it| [&rule["apiGroups"][0], it].map(text))).collect()
+}
+
+/// What a policy is sent the writes of.
 pub fn targets(spec: &Value) -> BTreeSet<Target<'_>> {
     let mut targets = BTreeSet::new();
     for rule in each(&spec["rules"]) {
+        let operations: Vec<_> = each(&rule["operations"]).map(text).filter(|it| *it != "DELETE").collect();
+        if operations.is_empty() {
+            continue;
+        }
         // The audit passes over a rule that does not spell out CREATE.
-        let operations =
-            if spec["backgroundAudit"] == true { json!(["CREATE", "UPDATE"]) } else { json!(["*"]) };
-        assert_eq!(rule["operations"], operations);
+        let expected: &[&str] = if spec["backgroundAudit"] == true { &["CREATE", "UPDATE"] } else { &["*"] };
+        assert_eq!(operations, expected);
         for group in each(&rule["apiGroups"]) {
             for resource in each(&rule["resources"]) {
                 targets
@@ -38,7 +48,7 @@ fn judged() -> BTreeSet<Target<'static>> {
 /// Match conditions do not count, since the audit ignores them.
 fn assert_each_rule_runs_once(objects: &[Value]) {
     let specs: Vec<_> =
-        policy_specs(objects).map(|spec| (spec, targets(spec), parsed(&spec["settings"]))).collect();
+        write_specs(objects).map(|spec| (spec, targets(spec), parsed(&spec["settings"]))).collect();
     for target in specs.iter().flat_map(|(_, targets, _)| targets) {
         let reached: Vec<_> = specs
             .iter()
@@ -57,9 +67,16 @@ fn assert_each_rule_runs_once(objects: &[Value]) {
 }
 
 #[test]
-fn the_manifests_and_the_metadata_name_every_judged_kind_and_no_other() {
-    assert_eq!(policy_specs(&deployed()).flat_map(targets).collect::<BTreeSet<_>>(), judged());
+fn the_metadata_names_every_judged_kind_and_no_other() {
     assert_eq!(targets(&file("metadata.yml")), judged());
+}
+
+#[needs::test("helm")]
+fn so_does_the_chart_with_everything_chosen_and_it_gives_each_finding_once() {
+    let objects = Helm::find().render(&everything()).unwrap();
+    assert_eq!(write_specs(&objects).flat_map(targets).collect::<BTreeSet<_>>(), judged());
+    assert_each_rule_runs_once(&objects);
+    assert_eq!(identities(&objects).len(), objects.len());
 }
 
 #[test]
@@ -91,15 +108,15 @@ fn only_kinds_that_are_always_served_together_share_a_policy() {
         &["rosacontrolplanes", "rosamachinepools"],
         &["awsmachines", "awsmachinetemplates"],
     ];
-    for spec in policy_specs(&deployed()) {
+    for spec in write_specs(&deployed()) {
         let resources: Vec<_> = targets(spec).into_iter().map(|[_, resource, _]| resource).collect();
         assert!(resources.len() == 1 || together.contains(&&resources[..]), "{resources:?}");
     }
 }
 
 #[test]
-fn a_policy_server_that_is_down_or_slow_blocks_nothing() {
-    for spec in policy_specs(&deployed()) {
+fn a_policy_server_that_is_down_or_slow_blocks_no_write() {
+    for spec in write_specs(&deployed()) {
         assert_eq!(spec["failurePolicy"], "Ignore");
         assert!(spec["timeoutSeconds"].is_u64() && spec["timeoutEvalSeconds"] == spec["timeoutSeconds"]);
     }

@@ -47,7 +47,7 @@ fn common_labels_and_annotations_reach_every_object_as_text() {
     // The manual selects the policies by this label.
     let mut labels = labels;
     labels["app.kubernetes.io/name"] = "cluster-lifecycle-policy".into();
-    assert_eq!(objects.len(), 5);
+    assert_eq!(objects.len(), 6);
     for object in objects {
         assert_eq!(object["metadata"]["labels"], labels);
         let mut expected = annotations.clone();
