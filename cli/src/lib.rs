@@ -17,6 +17,7 @@ mod render;
 mod sources;
 mod system;
 mod walk;
+mod write;
 mod yaml;
 
 /// Reading a fleet is mostly small allocations on several threads, which system allocators are slow at.
