@@ -106,7 +106,7 @@ mod tests {
         report.finding(Finding::new("spec", "it is wrong", "correct it"));
         report.unverified(Unverified::new(Cause::Other, "there is no schema"));
         let mut annotations = TextMap::default();
-        read_parsed(&mut annotations, &json!({"cluster-lifecycle-policy/skip": waiver}));
+        read_parsed(&mut annotations, json!({"cluster-lifecycle-policy/skip": waiver}));
         let settings = crate::settings::parse(settings).unwrap();
         let verdict = |decision: &Decision| match decision.outcome {
             Outcome::Skipped { .. } => "skipped",

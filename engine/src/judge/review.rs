@@ -6,7 +6,7 @@ use super::catalogue::{RULES, judges};
 use super::decision::{Decision, Outcome, Softening};
 use super::ratchet;
 use super::waiver::Waiver;
-use super::who_may_waive::Waivers;
+use super::who_may_waive::RequestWaivers;
 use crate::model::{
     Action, Context, Finding, Kind, Lookup, Lookups, Object, Report, Request, Settings, Tool,
 };
@@ -33,7 +33,7 @@ pub fn review_write(
     if called_for.is_empty() && !judges(request.object.kind()) {
         return Vec::new();
     }
-    let waivers = Waivers::new(request, &settings.skip);
+    let waivers = RequestWaivers::new(request, &settings.skip);
     let refused = waivers.refused();
     let mut decisions: Vec<_> =
         refused.iter().map(|key| Decision::about_waiver(true, waivers.refusal(key))).collect();

@@ -12,13 +12,14 @@ use crate::platforms::hypershift::{
 use crate::read::Text;
 use crate::rules::Rule;
 
-pub(super) struct Waivers<'a> {
+/// The waivers and marks on the object of one request, and whether its sender may set them.
+pub(super) struct RequestWaivers<'a> {
     request: Request<'a>,
     settings: &'a Skip,
     may_waive: bool,
 }
 
-impl<'a> Waivers<'a> {
+impl<'a> RequestWaivers<'a> {
     pub fn new(request: Request<'a>, settings: &'a Skip) -> Self {
         let Skip { users, groups, .. } = settings;
         let may_waive = request.requester.is_none_or(|requester| {

@@ -9,11 +9,11 @@ use crate::read::{Known, LongList};
 
 type Workers = LongList<TopologyWorker>;
 
-/// The old and the new workers of each list, with its path. Cluster API refuses to remove a whole topology.
-fn lists<'a>(
-    old: &'a Cluster,
-    new: &'a Cluster,
-) -> Known<Option<[(&'static str, &'a Workers, &'a Workers); 2]>> {
+/// The path of one list of workers, and that list before and after the update.
+type ListChange<'a> = (&'static str, &'a Workers, &'a Workers);
+
+/// There are none unless both Clusters have a topology. Cluster API itself refuses to remove one.
+fn lists<'a>(old: &'a Cluster, new: &'a Cluster) -> Known<Option<[ListChange<'a>; 2]>> {
     let Some(old) = old.spec.topology.get()? else { return Ok(None) };
     Ok(new.spec.topology.get()?.map(|new| {
         [
