@@ -3,8 +3,15 @@
 use super::fields::bad_value;
 use crate::model::Finding;
 
+/// No real duration comes near this, and reading a far longer one would cost more than a request may.
+const LONGEST: usize = 1_000;
+
 /// The finding for a text that Go cannot read as a duration.
 pub fn bad_duration(path: &str, text: &str) -> Option<Finding> {
+    if text.len() > LONGEST {
+        let problem = format!("this duration is longer than {LONGEST} characters, so it was not checked");
+        return Some(Finding::new(path, problem, "write it as in 1h30m").warn_only());
+    }
     let remedy = match nanoseconds(text) {
         Some(length) if length <= i64::MAX.unsigned_abs() => return None,
         Some(_) => "use less than 292 years, or leave it out".to_owned(),

@@ -29,8 +29,7 @@ pub fn check_upgrade(change: &Change<RosaControlPlane>, report: &mut Report) -> 
         }
     }
     if !matches!(upgrade_path::of_rosa_control_plane(change), Ok(Some(_))) {
-        let objection = not_offered(change, &upgrade)?;
-        report.findings.extend(objection.or_else(|| upgrade.dead_end(change)));
+        upgrade.report(not_offered(change, &upgrade)?, change, report);
     }
     Ok(())
 }
