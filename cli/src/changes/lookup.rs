@@ -30,6 +30,9 @@ type SharedPools<'a> = Arc<OnceLock<PoolsByFolder<'a>>>;
 /// Every `usize` in it is a position in `changes`.
 pub struct Index<'a> {
     changes: &'a [ObjectChange<'a>],
+    removed: &'a [ObjectChange<'a>],
+    /// Here a position is one in `removed`.
+    removed_by_name: HashMap<Id<'a>, Locations<'a>>,
     hidden: &'a [Hidden],
     named: HashMap<Id<'a>, Locations<'a>>,
     holding: HashMap<Holding<'a>, Locations<'a>>,
@@ -57,6 +60,8 @@ impl<'a> Index<'a> {
         }
         Self {
             changes,
+            removed: &[],
+            removed_by_name: HashMap::new(),
             hidden,
             named: sorted(named),
             holding: sorted(holding),
@@ -65,6 +70,16 @@ impl<'a> Index<'a> {
             pools_by_folder: Mutex::default(),
             asked: None,
         }
+    }
+
+    /// An index that also knows the earlier versions of the objects that are gone.
+    pub fn with_removed(self, removed: &'a [ObjectChange<'a>]) -> Self {
+        let mut named = HashMap::<_, Vec<_>>::new();
+        for (index, change) in removed.iter().enumerate() {
+            let id = (change.manifest.kind, change.namespace, change.manifest.name.as_str());
+            named.entry(id).or_default().push((change.location(), index));
+        }
+        Self { removed, removed_by_name: sorted(named), ..self }
     }
 
     /// An index that records what is asked of it, for [`Self::wanted`].
@@ -200,6 +215,25 @@ fn asks_for_members(kind: &Kind, key: &Key) -> bool {
 }
 
 impl Lookup for Viewpoint<'_, '_> {
+    fn earlier(&self, Query { kind, namespace, .. }: Query, name: &str) -> Option<Arc<dyn Object>> {
+        let namespace = if kind.is_namespaced { namespace } else { "" };
+        let Index { changes, named, removed, removed_by_name, .. } = self.index;
+        let nearest = |by_name: &HashMap<Id, Locations>| -> Vec<usize> {
+            let namesakes = by_name.get(&(kind, namespace, name));
+            namesakes.map(|it| positions(it.nearest(self.subject.location()))).unwrap_or_default()
+        };
+        let kept = nearest(named).into_iter().map(|index| &changes[index]);
+        let mut all: Vec<_> =
+            kept.chain(nearest(removed_by_name).into_iter().map(|index| &removed[index])).collect();
+        let nearness = |it: &ObjectChange| {
+            it.location().iter().zip(self.subject.location()).take_while(|(a, b)| a == b).count()
+        };
+        let best = all.iter().map(|it| nearness(it)).max()?;
+        all.retain(|it| nearness(it) == best);
+        let [only] = all[..] else { return None };
+        Some(if only.is_in_paths { only.earlier()?.object.clone() } else { only.object.clone() })
+    }
+
     fn get(&self, Query { kind, namespace, .. }: Query, name: &str) -> Answer<Option<Arc<dyn Object>>> {
         let namespace = if kind.is_namespaced { namespace } else { "" };
         let named: &HashMap<Id, Locations> = &self.index.named;

@@ -13,5 +13,6 @@ mod set;
 
 pub use self::change::{Action, Handover, ObjectChange};
 pub use self::lookup::Index;
+pub use self::nearest::Locations;
 pub use self::others::OtherChange;
 pub use self::set::Changes;

@@ -151,6 +151,13 @@ impl Repository {
         Ok(commits)
     }
 
+    /// When HEAD and its first parents were committed, newest first, back to a time. All are in Unix time.
+    pub fn commit_times_since(&self, oldest: u64) -> Result<Vec<u64>> {
+        let since = format!("--max-age={oldest}");
+        let times = self.text(&["log", "--format=%ct", "--first-parent", &since, "HEAD", "--"])?;
+        times.lines().map(|time| time.parse().context("git gave no time for a commit")).collect()
+    }
+
     /// Reads one entry of a raw diff. `head` is `:mode mode blob blob status`, and the path comes next.
     fn file_change<'f>(&self, head: &[u8], rest: &mut impl Iterator<Item = &'f [u8]>) -> Option<FileChange> {
         let [old_mode, new_mode, before, after, _] = <[String; 5]>::try_from(words(head)).ok()?;

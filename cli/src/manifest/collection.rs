@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::document::{Document, Manifest};
 use super::unread::{Unread, Weight};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Collection {
     pub manifests: Vec<Manifest>,
     /// The objects of other kinds that bear on ours, such as a provider's templates and Flux's own.

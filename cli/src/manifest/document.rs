@@ -91,6 +91,7 @@ impl Document {
 }
 
 /// An object of a kind that the engine knows.
+#[derive(Clone)]
 pub struct Manifest {
     pub document: Document,
     pub kind: &'static Kind,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::root::{Output, Root, Wanted};
+use super::root::{Output, Root, Sought};
 use crate::git::{Resolved, Tree};
 use crate::manifest::{self, Origin, Position, Problem, Rendering, Source, Unread, Weight};
 use crate::system::paths::{GivenPath, WORKING_DIRECTORY, name_of};
@@ -54,7 +54,7 @@ impl Root for CommandRoot {
         None
     }
 
-    fn may_give(&self, _: &Wanted) -> bool {
+    fn may_give(&self, _: Sought) -> bool {
         true
     }
 

@@ -7,4 +7,4 @@ mod stage;
 
 pub use self::command::CommandRoot;
 pub use self::kustomize::Kustomize;
-pub use self::root::{Output, Root, Wanted};
+pub use self::root::{Output, Root, Sought, Wanted};

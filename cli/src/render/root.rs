@@ -17,7 +17,7 @@ pub trait Root: Send + Sync {
     fn digest(&self) -> Option<u64>;
 
     /// Tells without rendering whether the output may have such an object. In doubt, it may.
-    fn may_give(&self, wanted: &Wanted) -> bool;
+    fn may_give(&self, sought: Sought) -> bool;
 
     /// An error is a fault of the machine, and ends the run.
     fn render(self: Arc<Self>) -> Result<Output>;
@@ -39,4 +39,19 @@ pub struct Wanted {
     pub namespace: Option<String>,
     /// A name that each of them has in some field, if there is one.
     pub name: Option<String>,
+}
+
+impl Wanted {
+    pub fn sought(&self) -> Sought<'_> {
+        let namespace = self.namespace.as_deref().filter(|_| self.kind.is_namespaced);
+        Sought { kind: Some(self.kind.name), namespace, name: self.name.as_deref() }
+    }
+}
+
+/// Like [`Wanted`], for objects of any kind. None stands for all.
+#[derive(Clone, Copy)]
+pub struct Sought<'a> {
+    pub kind: Option<&'a str>,
+    pub namespace: Option<&'a str>,
+    pub name: Option<&'a str>,
 }

@@ -62,12 +62,7 @@ impl Arguments {
         let (mut paths, mut notes) = (given(&self.paths), Vec::new());
         let compares =
             base.is_some() || !self.previous.is_empty() || self.connection.live && !paths.is_empty();
-        let reader = Reader {
-            excluded: Exclusions::new(&self.exclude).context("--exclude")?,
-            command: self.render.clone(),
-            keeps_statuses: base.is_none(),
-            ..self.plain_reader()?
-        };
+        let reader = Reader { keeps_statuses: base.is_none(), ..self.reader()? };
         let base = base
             .map(|revision| Base::open(revision, &paths, &mut notes))
             .transpose()
@@ -115,7 +110,17 @@ impl Arguments {
         Ok(())
     }
 
-    fn plain_reader(&self) -> Result<Reader> {
+    pub(super) fn reader(&self) -> Result<Reader> {
+        let excluded = Exclusions::new(&self.exclude).context("--exclude")?;
+        Ok(Reader { excluded, command: self.render.clone(), ..self.plain_reader()? })
+    }
+
+    /// Whether nothing in this folder is left out by the paths or by `--exclude`.
+    pub(super) fn cover(&self, folder: &Path) -> bool {
+        self.exclude.is_empty() && given(&self.paths).iter().any(|given| given.location == folder)
+    }
+
+    pub(super) fn plain_reader(&self) -> Result<Reader> {
         Ok(Reader {
             excluded: Exclusions::new(&[])?,
             command: None,
@@ -161,7 +166,7 @@ impl Arguments {
     }
 }
 
-fn given(paths: &[PathBuf]) -> Vec<GivenPath> {
+pub(super) fn given(paths: &[PathBuf]) -> Vec<GivenPath> {
     let mut seen = HashSet::new();
     paths
         .iter()

@@ -299,7 +299,7 @@ impl Log<'_, '_> {
 }
 
 /// What looks like a version or a digest. A commit that changes none of these is not worth rendering.
-fn versions_in(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(super) fn versions_in(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     static VERSION: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?-u)\d+\.\d+(\.\d+)?|[0-9a-f]{64}").expect("a valid pattern"));
     VERSION.find_iter(text).map(|found| found.as_bytes())

@@ -9,7 +9,7 @@ use super::moves::Moves;
 use super::reader::Reader;
 use super::revisions::{Revisions, Side};
 use crate::manifest::{Collection, Manifest};
-use crate::render::Wanted;
+use crate::render::{Sought, Wanted};
 use crate::system::paths::GivenPath;
 
 pub struct Inputs {
@@ -52,7 +52,16 @@ impl Inputs {
 
     /// Renders the unchanged roots that may hold any of these objects, and says whether there were any.
     pub fn render_wanted(&mut self, wanted: &[Wanted]) -> Result<bool> {
-        self.revisions.render(&self.reader, |root| wanted.iter().any(|wanted| root.may_give(wanted)))
+        self.revisions.render(&self.reader, |root| wanted.iter().any(|wanted| root.may_give(wanted.sought())))
+    }
+
+    /// Like [`Self::render_wanted`], for pairs of a kind, or None for any, and a name that the object has in some field.
+    pub fn render_mentioning(&mut self, wanted: &[(Option<String>, String)]) -> Result<bool> {
+        let sought: Vec<_> = wanted
+            .iter()
+            .map(|(kind, name)| Sought { kind: kind.as_deref(), namespace: None, name: Some(name) })
+            .collect();
+        self.revisions.render(&self.reader, |root| sought.iter().any(|sought| root.may_give(*sought)))
     }
 
     /// Looks outside the paths, if any object has appeared in them or is gone from them.

@@ -1,8 +1,11 @@
 //! Gathers all that a run reads: the paths, their base, dumps, a live cluster and the settings.
 
+pub mod again;
+pub mod ages;
 mod arguments;
 mod base;
 mod caveats;
+pub mod crds;
 pub mod history;
 mod inputs;
 mod live;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::reader::{Reader, Survey};
-use crate::manifest::{self, Collection, Manifest, Unread};
+use crate::manifest::{self, Collection, Manifest, Source, Unread};
 use crate::render::{Output, Root};
 
 #[derive(Clone, Copy)]
@@ -77,6 +77,12 @@ impl Revisions {
     /// How many roots have not been rendered, because they are unchanged and nothing has asked for them.
     pub fn postponed(&self) -> usize {
         self.roots.iter().filter(|pair| pair.outputs.is_none()).count()
+    }
+
+    /// The resource files of the roots that have not been rendered. A file may come more than once.
+    pub fn files_of_postponed_roots(&self) -> impl Iterator<Item = Arc<Source>> {
+        let postponed = self.roots.iter().filter(|pair| pair.outputs.is_none());
+        postponed.flat_map(RootPair::to_render).flat_map(|root| root.stand_ins())
     }
 
     /// Renders the roots that have changed, and those of the others that are wanted. Says whether there were any.

@@ -11,16 +11,23 @@ const INTERRUPTED: i32 = 130;
 pub(super) struct Leftovers {
     pub process_groups: Vec<u32>,
     pub folders: Vec<PathBuf>,
+    undo: Option<Box<dyn Fn() + Send>>,
 }
 
 static LEFTOVERS: Mutex<Leftovers> =
-    Mutex::new(Leftovers { process_groups: Vec::new(), folders: Vec::new() });
+    Mutex::new(Leftovers { process_groups: Vec::new(), folders: Vec::new(), undo: None });
 static WRITING: RwLock<()> = RwLock::new(());
 
 /// An interrupt waits while the result is held, so that nothing is written behind its clean-up.
 /// Start no renderer and make no temporary folder while holding it.
 pub fn postpone() -> RwLockReadGuard<'static, ()> {
     WRITING.read().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Has an interrupt call this before the process ends, to put edited files back. None calls that off.
+/// Do not call it while holding [`postpone`].
+pub fn set_undo(undo: Option<Box<dyn Fn() + Send>>) {
+    leftovers().undo = undo;
 }
 
 /// Installs the handler, once.
@@ -39,6 +46,7 @@ fn clean_up_and_exit() {
     let leftovers = leftovers();
     leftovers.process_groups.iter().for_each(|group| kill_group(*group));
     let _writing = WRITING.write();
+    leftovers.undo.iter().for_each(|undo| undo());
     for folder in &leftovers.folders {
         // A folder that stays behind is readable only by its owner.
         let _ = std::fs::remove_dir_all(folder);

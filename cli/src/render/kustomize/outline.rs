@@ -5,7 +5,7 @@ use foldhash::HashSet;
 
 use super::kustomization::Kustomization;
 use crate::manifest::kinds::is_part_of_a_name;
-use crate::render::root::Wanted;
+use crate::render::root::Sought;
 use crate::yaml::unescaped;
 
 /// With any of these, a root may put a name together from parts, or hold objects that its namespace does not reach.
@@ -65,18 +65,18 @@ impl Outline {
 }
 
 /// `parts` are the outlines of a root and then of all that it includes.
-pub fn may_give(parts: &[&Outline], Wanted { kind, namespace, name }: &Wanted) -> bool {
+pub fn may_give(parts: &[&Outline], Sought { kind, namespace, name }: Sought) -> bool {
     if parts.iter().any(|part| !part.is_foreseeable) {
         return true;
     }
-    let own_namespace = parts.first().and_then(|root| root.namespace.as_ref()).filter(|_| kind.is_namespaced);
+    let own_namespace = parts.first().and_then(|root| root.namespace.as_deref());
     let spells = |word: &str| {
         let word = word.to_ascii_lowercase();
         !word.chars().all(is_part_of_a_name) || parts.iter().any(|part| part.words.contains(&*word))
     };
     let may_have_affix =
         |name: &str| parts.iter().flat_map(|part| &part.affixes).any(|affix| name.contains(affix));
-    own_namespace.zip(namespace.as_ref()).is_none_or(|(own, wanted)| own == wanted)
-        && spells(kind.name)
-        && name.as_deref().is_none_or(|name| spells(name) || may_have_affix(name))
+    own_namespace.zip(namespace).is_none_or(|(own, wanted)| own == wanted)
+        && kind.is_none_or(spells)
+        && name.is_none_or(|name| spells(name) || may_have_affix(name))
 }

@@ -13,7 +13,7 @@ use super::program::Program;
 use super::references::{self, Reference};
 use super::trace::Lineages;
 use crate::manifest::{self, Origin, Position, Rendering, Source, Weight};
-use crate::render::root::{Output, Root, Wanted};
+use crate::render::root::{Output, Root, Sought};
 use crate::render::stage::Stage;
 use crate::system::files::digest;
 use crate::system::paths::name_of;
@@ -89,10 +89,10 @@ impl Root for KustomizeRoot {
         ))
     }
 
-    fn may_give(&self, wanted: &Wanted) -> bool {
+    fn may_give(&self, sought: Sought) -> bool {
         let outline =
             |part: &Kustomization| self.shared.summaries[&part.folder].1.get_or_init(|| Outline::of(part));
-        outline::may_give(&self.parts().into_iter().map(outline).collect::<Vec<_>>(), wanted)
+        outline::may_give(&self.parts().into_iter().map(outline).collect::<Vec<_>>(), sought)
     }
 
     fn render(self: Arc<Self>) -> Result<Output> {
