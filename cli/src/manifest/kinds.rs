@@ -7,6 +7,7 @@ use aho_corasick::AhoCorasick;
 use cluster_lifecycle_engine::judge::judges;
 use cluster_lifecycle_engine::model::Kind;
 use cluster_lifecycle_engine::platforms::KINDS;
+use cluster_lifecycle_engine::platforms::capi::{KubernetesControlPlane, kind_by_contract};
 
 use crate::yaml::{Node, unescaped};
 
@@ -17,7 +18,7 @@ static JUDGED: LazyLock<Vec<&'static Kind>> =
     LazyLock::new(|| KINDS.iter().copied().filter(|kind| judges(kind)).collect());
 
 pub fn is_judged(kind: &Kind) -> bool {
-    JUDGED.contains(&kind)
+    JUDGED.contains(&kind) || kind.is_read_as::<KubernetesControlPlane>()
 }
 
 pub fn is_judged_name(name: &str) -> bool {
@@ -32,7 +33,9 @@ pub fn version_path(kind: &Kind) -> Option<&'static str> {
             |kind: &Kind| candidates.into_iter().find(|path| kind.paths().iter().any(|read| read == path));
         JUDGED.iter().filter_map(|&kind| Some((kind, of(kind)?))).collect()
     });
-    PATHS.get(kind).copied()
+    let by_contract =
+        kind.is_read_as::<KubernetesControlPlane>().then_some(KubernetesControlPlane::VERSION_PATH);
+    by_contract.or_else(|| PATHS.get(kind).copied())
 }
 
 /// The core group has an empty name, and is not ours although rules judge one of its kinds.
@@ -139,9 +142,14 @@ pub enum Named<'a> {
 
 pub fn named<'a>(api_version: &'a str, name: &'a str) -> Named<'a> {
     let (group, version) = api_version.rsplit_once('/').unwrap_or(("", api_version));
-    let Some(&kind) = KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(name)) else {
+    // vSphere has one name in two groups.
+    let namesakes = KINDS.iter().filter(|kind| kind.name.eq_ignore_ascii_case(name));
+    let Some(&kind) = namesakes.min_by_key(|kind| kind.group != group) else {
         let is_meant = |kind: &&Kind| kind.group == group && keystrokes(name, kind.name) == 1;
-        return JUDGED.iter().copied().find(is_meant).map_or(Named::Other, Named::Misspelt);
+        let by_contract =
+            || Some(Named::Ours { kind: kind_by_contract(group, Some(version), name)?, version });
+        let misspelt = JUDGED.iter().copied().find(is_meant).map(Named::Misspelt);
+        return misspelt.or_else(by_contract).unwrap_or(Named::Other);
     };
     if kind.group == group && kind.name == name {
         Named::Ours { kind, version }

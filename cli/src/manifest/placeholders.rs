@@ -1,5 +1,6 @@
 //! Finds the `{{ … }}` and `${…}` that show a text to be a template which was not rendered.
 
+use std::any::TypeId;
 use std::sync::LazyLock;
 
 use cluster_lifecycle_engine::model::Kind;
@@ -15,6 +16,19 @@ const VARIABLE: &str = "value";
 /// cloud-init fills these in on the machine, so they are meant to reach the cluster.
 const CLOUD_INIT: [&str; 4] = ["ds.", "v1.", "local_hostname", "instance_id"];
 
+/// These hold text for a machine's shell, for cloud-init or for a provider to fill in, in any syntax.
+const FILLED_IN_LATER: [&str; 9] = [
+    "extraArgs",
+    "kubeletExtraArgs",
+    "preKubeadmCommands",
+    "ignition",
+    "boostrapCommandOverride",
+    "downloadURL",
+    "imageLookupFormat",
+    "imageLookup",
+    "overrides",
+];
+
 /// A placeholder in a field that a rule reads, where it would pass for a host name or an unknown image.
 pub struct Placeholder {
     pub sign: &'static str,
@@ -22,9 +36,9 @@ pub struct Placeholder {
 }
 
 pub fn in_object(kind: &'static Kind, object: &Node) -> Option<Placeholder> {
-    static READ: LazyLock<HashMap<&Kind, FieldsRead>> =
-        LazyLock::new(|| KINDS.iter().map(|&kind| (kind, FieldsRead::in_kind(kind))).collect());
-    let found = READ.get(kind)?.find_in(object, "")?;
+    static READ: LazyLock<HashMap<TypeId, FieldsRead>> =
+        LazyLock::new(|| KINDS.iter().map(|&kind| (kind.view, FieldsRead::in_kind(kind))).collect());
+    let found = READ.get(&kind.view)?.find_in(object, "")?;
     Some(Placeholder { path: found.path.trim_start_matches('.').to_owned(), ..found })
 }
 
@@ -76,6 +90,7 @@ impl FieldsRead {
     fn find_in(&self, node: &Node, key: &str) -> Option<Placeholder> {
         let below = |step: String, found: Placeholder| Placeholder { path: step + &found.path, ..found };
         match &node.value {
+            _ if FILLED_IN_LATER.contains(&key) => None,
             Value::Text(_) if key == VARIABLE && !self.0.is_empty() => None,
             Value::Text(text) => {
                 let sign = sign_in(text).filter(|sign| *sign != "{{" || !is_for_cloud_init(text))?;

@@ -42,7 +42,7 @@ impl<'n> Stored<'n> {
             let parsed = |kind: &Kind| yaml::readable(kind.defaults).pop().expect("defaults are JSON");
             KINDS.iter().map(|&kind| (kind, parsed(kind))).collect()
         });
-        Self { defaults: DEFAULTS[kind].members(), ..self }
+        Self { defaults: DEFAULTS.get(kind).map_or(&[], Node::members), ..self }
     }
 
     pub fn to_json(self) -> Value {

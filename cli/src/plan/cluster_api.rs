@@ -6,12 +6,13 @@ use cluster_lifecycle_engine::model::upgrade::edited;
 use cluster_lifecycle_engine::model::{Kind, KubernetesVersion};
 use cluster_lifecycle_engine::platforms::KINDS;
 use cluster_lifecycle_engine::platforms::capi::upgrades::{self, KubernetesPosition, Spelled, WORKER_KINDS};
-use cluster_lifecycle_engine::platforms::capi::{Cluster, KubernetesControlPlane};
+use cluster_lifecycle_engine::platforms::capi::{CONTROL_PLANE_GROUP, Cluster, KubernetesControlPlane};
 use cluster_lifecycle_engine::platforms::upgrades::of_control_plane;
+use cluster_lifecycle_engine::rules::{node_image, removed_flag};
 use serde_json::Value;
 
 use super::fleet::{Fleet, FleetObject};
-use super::outcome::{Outcome, PoolSummary, State};
+use super::outcome::{Outcome, PoolSummary, State, tagged};
 use super::replay::Replay;
 use super::verdicts::{line_of, severity};
 
@@ -29,8 +30,11 @@ pub fn find<'a>(fleet: &Fleet<'a>) -> Vec<KubernetesCluster<'a>> {
             subject.view().downcast::<Cluster>().filter(|it| !upgrades::is_made_by_hypershift(it))?;
         let reference =
             cluster.spec.control_plane_ref.kind.present().zip(cluster.spec.control_plane_ref.name.present());
-        let control_plane =
-            reference.and_then(|(kind, name)| fleet.named(subject, kind_named(kind)?, name).ok()?);
+        let by_contract =
+            || Some(cluster.spec.control_plane_ref.by_contract(CONTROL_PLANE_GROUP).ok()??.kind);
+        let control_plane = reference.and_then(|(kind, name)| {
+            fleet.named(subject, kind_named(kind).or_else(by_contract)?, name).ok()?
+        });
         Some(KubernetesCluster { subject, reference, control_plane })
     };
     let mut found: Vec<_> = fleet.objects.iter().copied().filter_map(of_cluster).collect();
@@ -90,14 +94,7 @@ impl<'a> KubernetesCluster<'a> {
         paused.into_iter().for_each(|remark| outcome.remarks.add_remark(remark, None));
         let workers = self.list_workers(fleet, &own, runs, &mut outcome);
 
-        let next = KubernetesVersion { minor: asked.max(runs).minor.saturating_add(1), patch: 0 };
-        let setter = position.set_by.and(self.control_plane).unwrap_or(self.subject);
-        let old = upgrades::settled(&setter.json());
-        for decision in
-            Replay::new(fleet).review(setter, &old, &edited(&old, &[position.raise_to(next)]), None)
-        {
-            outcome.remarks.add(severity(&decision), line_of(&decision));
-        }
+        self.try_next_minor(fleet, &position, asked.max(runs), &mut outcome);
         outcome.state = match workers {
             _ if !outcome.remarks.blockers.is_empty() => State::Blocked,
             Err(why) => {
@@ -121,17 +118,43 @@ impl<'a> KubernetesCluster<'a> {
             .find_map(FleetObject::doubt)
     }
 
+    /// Puts the rise to the next minor to the engine: that of the cluster, and then that of each worker.
+    fn try_next_minor(
+        &self,
+        fleet: &Fleet<'a>,
+        position: &KubernetesPosition,
+        present: KubernetesVersion,
+        outcome: &mut Outcome,
+    ) {
+        let next = KubernetesVersion { minor: present.minor.saturating_add(1), patch: 0 };
+        let setter = position.set_by.and(self.control_plane).unwrap_or(self.subject);
+        let old = upgrades::settled(&setter.json(), present);
+        let replay = Replay::new(fleet);
+        for decision in replay.review(setter, &old, &edited(&old, &[position.raise_to(next)]), None) {
+            outcome.remarks.add(severity(&decision), line_of(&decision));
+        }
+        let Some(cluster_name) = self.cluster_name() else { return };
+        let workers =
+            WORKER_KINDS.into_iter().flat_map(|kind| fleet.pools(self.subject, kind, cluster_name)).flatten();
+        // A ClusterClass may give its workers other images and flags on the next minor.
+        for worker in workers.filter(|worker| !worker.view().metadata().is_owned_by_topology()) {
+            let old = worker.json();
+            let decisions = replay.review(worker, &old, &upgrades::raised_worker(&old, next), None);
+            for decision in
+                decisions.iter().filter(|it| [node_image::RULE.id, removed_flag::RULE.id].contains(&it.rule))
+            {
+                let text = format!("the pool {}: {}", worker.name(), decision.outcome.message());
+                outcome.remarks.add(severity(decision), tagged(decision.rule, &text));
+            }
+        }
+    }
+
     fn cluster_name(&self) -> Option<&'a str> {
         upgrades::cluster_name(self.subject.kind(), self.subject.view().metadata())
     }
 
     fn why_no_version(&self) -> String {
         match self.reference {
-            Some((kind, _)) if kind_named(kind).is_none() => {
-                format!(
-                    "its version is in a {kind}, which is no kind that the policy reads; look it up there"
-                )
-            }
             Some((kind, name)) if self.control_plane.is_none() => {
                 format!("its {kind} {name} is not among the inputs; pass that too")
             }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::versions::numbers;
+use super::versions::{Minor, Version, numbers};
 use crate::read::{Cause, Known, Text, Unverified};
 
 /// A Kubernetes version, 1.y.z.
@@ -32,6 +32,12 @@ impl KubernetesVersion {
     pub fn parse_released(text: &str) -> Option<Self> {
         let before_build = text.split('+').next()?;
         Self::parse(text).filter(|_| !before_build.contains('-'))
+    }
+}
+
+impl From<KubernetesVersion> for Version {
+    fn from(KubernetesVersion { minor, patch }: KubernetesVersion) -> Self {
+        Self { minor: Minor::of_kubernetes(minor), patch }
     }
 }
 

@@ -17,7 +17,7 @@ use crate::read::{self, View};
 pub struct Kind {
     pub name: &'static str,
     pub plural: &'static str,
-    /// The platform's name in the manual.
+    /// The platform's name in the manual. Kinds with the same platform and versions are served together.
     pub platform: &'static str,
     pub group: &'static str,
     /// The API versions that lookups may ask for, newest first. Requests are judged in any version.
@@ -93,10 +93,9 @@ impl Kind {
     }
 }
 
-/// No two of our kinds share a name.
 impl PartialEq for Kind {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.name, other.name) || self.name == other.name
+        self.name == other.name && self.group == other.group
     }
 }
 
@@ -104,7 +103,7 @@ impl Eq for Kind {}
 
 impl Ord for Kind {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.name.cmp(other.name)
+        (self.name, self.group).cmp(&(other.name, other.group))
     }
 }
 
@@ -176,7 +175,7 @@ pub trait Object: Stored {
         None
     }
 
-    /// The OpenShift version in the spec, as far as it is known with no cluster and no registry.
+    /// The version in the spec, as far as it is known with no cluster and no registry.
     fn named_version(&self, _settings: &Settings) -> Option<Version> {
         None
     }

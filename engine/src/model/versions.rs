@@ -15,11 +15,18 @@ pub struct Minor {
     /// The y of this minor's 4.y name.
     ordinal: u32,
     written_as_5: bool,
+    /// It stands for Kubernetes 1.y instead. See [`Minor::of_kubernetes`].
+    is_kubernetes: bool,
 }
 
 impl Minor {
     pub const fn v4(minor: u32) -> Self {
-        Self { ordinal: minor, written_as_5: false }
+        Self { ordinal: minor, written_as_5: false, is_kubernetes: false }
+    }
+
+    /// Kubernetes 1.y, for code that only compares and shows the versions of one object, whatever its platform.
+    pub const fn of_kubernetes(minor: u32) -> Self {
+        Self { is_kubernetes: true, ..Self::v4(minor) }
     }
 
     /// Reads `4.18` or `v4.18`.
@@ -53,7 +60,7 @@ impl Minor {
 
     /// No release is called 4.24 or more, so we never name one unless the user did.
     fn worked_out(ordinal: u32, written_as_5: bool) -> Self {
-        Self { ordinal, written_as_5: written_as_5 || ordinal > MINORS_BEFORE_5 }
+        Self { written_as_5: written_as_5 || ordinal > MINORS_BEFORE_5, ..Self::v4(ordinal) }
     }
 
     /// The y of the Kubernetes 1.y that this minor ships.
@@ -95,6 +102,7 @@ impl Hash for Minor {
 impl fmt::Display for Minor {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.ordinal.checked_sub(MINORS_BEFORE_5) {
+            _ if self.is_kubernetes => write!(f, "1.{}", self.ordinal),
             Some(minor) if self.written_as_5 => write!(f, "5.{minor}"),
             _ => write!(f, "4.{}", self.ordinal),
         }
@@ -114,7 +122,7 @@ impl Version {
         let (major, minor, patch) = numbers(text)?;
         let minor = match major {
             4 => Minor::v4(minor),
-            5 => Minor { ordinal: minor.checked_add(MINORS_BEFORE_5)?, written_as_5: true },
+            5 => Minor { written_as_5: true, ..Minor::v4(minor.checked_add(MINORS_BEFORE_5)?) },
             _ => return None,
         };
         Some(Self { minor, patch })

@@ -15,14 +15,13 @@ use crate::model::{Kind, Resource};
 /// Every kind whose writes rules judge, or that they look up.
 #[expect(clippy::indexing_slicing, reason = "this runs at compile time, where a bad index fails the build")]
 pub static KINDS: &[&Kind] = &{
-    let providers = capi::CONTROL_PLANE_PROVIDERS;
-    let mut kinds = [capi::Cluster::KIND; WITH_OWN_VIEW.len() + capi::CONTROL_PLANE_PROVIDERS.len()];
-    let (first, control_planes) = kinds.split_at_mut(WITH_OWN_VIEW.len());
+    let mut kinds = [capi::Cluster::KIND; WITH_OWN_VIEW.len() + capi::PROVIDER_KIND_COUNT];
+    let (first, of_providers) = kinds.split_at_mut(WITH_OWN_VIEW.len());
     first.copy_from_slice(WITH_OWN_VIEW);
     // A constant cannot use iterators.
     let mut index = 0;
-    while index < providers.len() {
-        control_planes[index] = &providers[index].kind;
+    while index < of_providers.len() {
+        of_providers[index] = capi::provider_kind(index);
         index += 1;
     }
     kinds

@@ -12,7 +12,7 @@
 //! ### MachineDeployment and MachinePool
 //!
 //! A new or changed `spec.template.spec.version` is compared with the `spec.version` of the Cluster's
-//! KubeadmControlPlane or AWSManagedControlPlane. The finding names the first of Cluster API's preflight
+//! [control plane](../control-planes.md). The finding names the first of Cluster API's preflight
 //! checks that fails and is not skipped:
 //!
 //! | Check | Fails when |
@@ -22,7 +22,7 @@
 //! | `ControlPlaneVersionSkew` | The versions differ at all, and the Cluster has a topology |
 //!
 //! The annotation `machineset.cluster.x-k8s.io/skip-preflight-checks` skips them, on the MachineDeployment
-//! or else on its KubeadmConfigTemplate. No other kind of template is read.
+//! or else on its bootstrap template. If that template cannot be read, the finding only warns.
 //!
 //! - A worker passes if a topology owns it, if HyperShift generated it, if it has the topology's own version,
 //!   or if it is new in a paused Cluster.
@@ -32,7 +32,8 @@
 //!
 //! A worker that is written before its control plane is ahead, if only for a moment. Flux always writes them
 //! in that order, so [under Flux](../write-order.md) the finding only warns if the same commit could bring the
-//! control plane to the worker's version. That is one minor up for kubeadm, and any number for EKS.
+//! control plane to the worker's version. That is one minor up for kubeadm, and any number for EKS. The
+//! same holds under Helm for a kind that sorts after the worker's, such as RKE2ControlPlane or TalosControlPlane.
 //!
 //! ## Why
 //!

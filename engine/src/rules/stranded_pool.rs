@@ -14,14 +14,14 @@
 //! A NodePool counts at the version it runs, or else at its image's. Pools that are being deleted do not
 //! count. A ROSA cluster's pools are those with its `cluster.x-k8s.io/cluster-name` label.
 //!
-//! ### KubeadmControlPlane, AWSManagedControlPlane, and a Cluster's topology
+//! ### A [Cluster API control plane](../control-planes.md), and a Cluster's topology
 //!
 //! An update to a higher minor may not leave a MachineDeployment too far behind. A MachinePool, or a
 //! MachineDeployment with no replicas, only warns. So does a kubeadm MachineDeployment that would be two
 //! minors behind.
 //!
-//! What a topology owns does not count, so its chained upgrades pass. Nor does a worker whose own annotation
-//! `machineset.cluster.x-k8s.io/skip-preflight-checks` covers the check.
+//! What a topology owns does not count, so its chained upgrades pass. Nor does a worker for which the annotation
+//! `machineset.cluster.x-k8s.io/skip-preflight-checks` covers the check, on itself or on its bootstrap template.
 //!
 //! ### Under Flux
 //!

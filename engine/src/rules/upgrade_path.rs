@@ -2,6 +2,8 @@
 //!
 //! ## What it checks
 //!
+//! ### HostedCluster, NodePool and ROSAControlPlane
+//!
 //! When the version of something that is running moves:
 //!
 //! - Its minor must not be below the running minor. ROSA refuses any lower version, patches too.
@@ -15,10 +17,20 @@
 //!
 //! Taking back an upgrade that never started is not a move, and is always accepted.
 //!
+//! ### A Cluster API control plane
+//!
+//! It may not skip a minor or go back where its provider is known to refuse that, to get stuck on it, or to roll
+//! it out unchecked. [Control planes](../control-planes.md) has each provider's row.
+//!
+//! - Minors are counted from the version in the status, so an unfinished upgrade cannot be sent further.
+//! - A fall of one minor that the provider rolls out is left to [`upgrade-risk`](upgrade-risk.md), since it may
+//!   undo an upgrade that went wrong. The checker denies it if Git shows that it undoes none.
+//! - A control plane that a topology owns passes.
+//!
 //! ## Why
 //!
-//! The controllers refuse a downgrade only after it is stored, and then stop. OpenShift is upgraded
-//! through each minor in turn.
+//! The controllers refuse a downgrade only after it is stored, and then stop. OpenShift and Kubernetes
+//! are upgraded through each minor in turn.
 //!
 //! ## Example
 //!
@@ -61,8 +73,11 @@
 //! - HyperShift: [`IsValidReleaseVersion`](https://github.com/openshift/hypershift/blob/3ee96155/support/supportedversion/version.go)
 //! - Cluster API Provider AWS: [`reconcileClusterVersion`](https://github.com/kubernetes-sigs/cluster-api-provider-aws/blob/2cf09d78/controlplane/rosa/controllers/rosacontrolplane_controller.go)
 
+pub(super) mod cluster_api;
+
 use super::{Check, Rule};
 use crate::model::{Action, Change, Finding, Move, Report, Running, Version, version_changed, version_in};
+use crate::platforms::capi::control_plane_version_changed;
 use crate::platforms::hypershift::{
     CONTROL_PLANE_RELEASE_PATH, HostedCluster, NodePool, control_plane_release_changed,
 };
@@ -80,6 +95,7 @@ pub static RULE: Rule = Rule {
         &Check::of_change(version_changed, |change, report| {
             of_rosa_control_plane(change).map(|finding| report.findings.extend(finding))
         }),
+        &Check::on_update(control_plane_version_changed, cluster_api::check_path),
     ],
     ..Rule::new("upgrade-path", Action::Deny)
 };

@@ -41,9 +41,11 @@
 //!
 //! Its version is lowered after the pool reached it.
 //!
-//! ### KubeadmControlPlane
+//! ### A Cluster API control plane
 //!
-//! Its minor goes below that of `status.version`, or two above it. One that a topology owns passes.
+//! It goes back one minor where the provider would roll that out. Or it skips a minor or goes back, and what its
+//! provider then does is not known. [Control planes](../control-planes.md) has each provider's row. One that a
+//! topology owns passes.
 //!
 //! ## Why
 //!
@@ -99,11 +101,10 @@
 //! - Cluster API: [`validateVersion`](https://github.com/kubernetes-sigs/cluster-api/blob/ae7ff047/controlplane/kubeadm/webhooks/admission/kubeadmcontrolplane.go), which compares only specs
 
 mod hypershift;
-mod kubeadm;
 mod offers;
 mod rosa;
 
-use super::{Check, Rule};
+use super::{Check, Rule, upgrade_path};
 use crate::model::{Action, version_changed};
 use crate::platforms::capi::control_plane_version_changed;
 use crate::platforms::hypershift::control_plane_release_changed;
@@ -118,7 +119,7 @@ pub static RULE: Rule = Rule {
         &Check::on_update(version_changed, rosa::check_upgrade),
         &Check::of_change(rosa::touches_channel, rosa::check_channel),
         &Check::on_update(version_changed, rosa::check_pool),
-        &Check::on_update(control_plane_version_changed, kubeadm::check),
+        &Check::on_update(control_plane_version_changed, upgrade_path::cluster_api::check_risk),
     ],
     ..Rule::new("upgrade-risk", Action::Warn)
 };

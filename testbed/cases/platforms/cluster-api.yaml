@@ -90,7 +90,7 @@ cases:
 
   - name: "pool-version-skew: a control plane of another kind is passed over"
     create: {from: machinedeployment, spec: *v1-34}
-    cluster: [{from: cluster-kubeadm, spec: {controlPlaneRef: {kind: RKE2ControlPlane}}}]
+    cluster: [{from: cluster-kubeadm, spec: {controlPlaneRef: {kind: OrchardControlPlane}}}]
     expect: {quiet: true}
 
   - name: "pool-version-skew: a worker that comes before its Cluster is unverified"

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use anyhow::{Result, ensure};
 use cluster_lifecycle_engine::model::policies::Policy;
 use cluster_lifecycle_engine::model::{Kind, Resource, Settings};
+use cluster_lifecycle_engine::platforms::capi::policies::optional_kinds;
 use cluster_lifecycle_engine::platforms::capi::{CONTROL_PLANE_PROVIDERS, Cluster};
 use cluster_lifecycle_engine::platforms::every_kind;
 use cluster_lifecycle_engine::rules::deletion_guard::GARBAGE_COLLECTORS;
@@ -24,7 +25,7 @@ pub(super) fn files(policies: &[Policy]) -> Result<[(&'static str, String); 4]> 
 pub fn providers_of_kinds() -> BTreeMap<&'static str, Vec<&'static str>> {
     let control_planes = CONTROL_PLANE_PROVIDERS.iter().map(|row| (row.id, row.kind.name));
     let mut providers: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (provider, kind) in control_planes {
+    for (provider, kind) in control_planes.chain(optional_kinds()) {
         providers.entry(kind).or_default().push(provider);
     }
     providers
@@ -37,7 +38,7 @@ pub fn control_planes() -> BTreeSet<&'static str> {
 
 /// The entries that the chart's value `infrastructure` takes.
 pub fn infrastructure() -> BTreeSet<&'static str> {
-    &providers_of_kinds().into_values().flatten().chain(["aws", "nutanix"]).collect() - &control_planes()
+    &providers_of_kinds().into_values().flatten().collect() - &control_planes()
 }
 
 fn accounts_data() -> String {

@@ -35,7 +35,13 @@ view! {
         "placementGroupPartition" => placement_partition: Integer,
         "publicIP" => public_ip: Flag,
         "elasticIpPool" => elastic_ip_pool: Optional<ElasticIpPool>,
+        "ami" => ami: Ami,
+        "imageLookupFormat" => image_lookup_format: Text,
+        "imageLookupOrg" => image_lookup_org: Text,
+        "imageLookupBaseOS" => image_lookup_base_os: Text,
     }
+
+    pub struct Ami { "id" => id: Text, "eksLookupType" => eks_lookup_type: Text }
 
     pub struct ElasticIpPool { "publicIpv4Pool" => pool: Text, "publicIpv4PoolFallbackOrder" => fallback_order: Text }
 
@@ -48,6 +54,19 @@ view! {
     pub struct AwsMachinePoolSpec {
         "awsLaunchTemplate" => launch_template: Instance,
         "mixedInstancesPolicy" => mixed_instances_policy: Optional<Opaque>,
+    }
+
+    /// An EKS node group.
+    pub struct AwsManagedMachinePool {
+        "metadata" => metadata: Metadata,
+        "spec" => spec: NodeGroupSpec,
+        "status" => status: Status<Opaque>,
+    }
+
+    pub struct NodeGroupSpec {
+        "amiType" => ami_type: Text,
+        "amiVersion" => ami_version: Text,
+        "awsLaunchTemplate" => launch_template: Optional<Instance>,
     }
 }
 
@@ -77,6 +96,15 @@ resource! {
     may_be_generated: true,
 }
 
+resource! {
+    AwsManagedMachinePool: "AWSManagedMachinePool", "awsmanagedmachinepools",
+    platform: "AWS",
+    group: GROUP,
+    versions: &["v1beta2"],
+    defaults: r#"{"spec": {"amiType": "AL2_x86_64"}}"#,
+    may_be_generated: true,
+}
+
 impl Instance {
     /// The field that puts the instance on the Spot market, if one does.
     pub fn spot_field(&self) -> Known<Option<&'static str>> {
@@ -88,6 +116,7 @@ impl Instance {
 }
 
 impl Object for AwsMachinePool {}
+impl Object for AwsManagedMachinePool {}
 impl Object for AwsMachine {}
 impl Object for AwsMachineTemplate {}
 

@@ -5,6 +5,8 @@ use crate::model::policies::Policy;
 pub fn all() -> Vec<Policy> {
     vec![
         Policy::new("aws", "aws", &["AWSMachine", "AWSMachineTemplate"]),
-        Policy::new("aws", "aws-machine-pools", &["AWSMachinePool"]),
+        Policy::new("aws", "aws-machine-pools", &["AWSMachinePool"])
+            .gets(&["Cluster", "AWSManagedControlPlane"])
+            .lists(&["MachinePool"]),
     ]
 }

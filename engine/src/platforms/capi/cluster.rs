@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::control_planes::KubernetesControlPlane;
-use super::providers::Provider;
+use super::providers::{CONTROL_PLANE_GROUP, Provider};
 use super::reference::{GROUP, Reference, VERSIONS};
 use crate::model::{
     Claim, Context, Key, Kind, Metadata, Network, Object, Report, Resource, parse_address, resource,
@@ -50,6 +50,7 @@ view! {
         "name" => name: Text,
         "replicas" => replicas: Integer,
         "metadata" => metadata: Metadata,
+        "variables" => variables: nutanix::WorkerVariables,
     }
 }
 
@@ -110,9 +111,15 @@ impl Cluster {
         context.get(name)?.ok_or_else(|| context.missing_cluster("Cluster", name))
     }
 
-    /// Its control plane, if it refers to one of a kind that has a row in the table of providers.
+    /// Its control plane, if that is of a kind with a row in the table of providers. The checker needs no grant,
+    /// so it reads any other kind by Cluster API's contract.
     pub fn kubernetes_control_plane(&self, context: &Context) -> Known<Option<Arc<KubernetesControlPlane>>> {
-        self.provider()?.map_or(Ok(None), |provider| self.control_plane_of_kind(context, &provider.kind))
+        let kind = match self.provider()? {
+            Some(provider) => Some(&provider.kind),
+            None if context.request.offline.is_none() => None,
+            None => self.spec.control_plane_ref.by_contract(CONTROL_PLANE_GROUP)?.map(|it| it.kind),
+        };
+        kind.map_or(Ok(None), |kind| self.control_plane_of_kind(context, kind))
     }
 
     /// Its control plane, if it refers to one of the kind `K`.

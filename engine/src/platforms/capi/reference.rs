@@ -4,6 +4,7 @@ use crate::model::{Claim, Kind};
 use crate::read::{Known, Text, view};
 
 pub const GROUP: &str = "cluster.x-k8s.io";
+pub const INFRASTRUCTURE_GROUP: &str = "infrastructure.cluster.x-k8s.io";
 pub const VERSIONS: &[&str] = &["v1beta2", "v1beta1"];
 
 view! {
@@ -21,9 +22,19 @@ impl Reference {
         if !self.kind.is(kind.name)? {
             return Ok(None);
         }
-        let in_v1beta1 = self.api_version.text()?.and_then(|version| Some(version.split_once('/')?.0));
-        let is_of_group = self.api_group.text()?.or(in_v1beta1).is_none_or(|group| group == kind.group);
+        let is_of_group = self.group()?.is_none_or(|group| group == kind.group);
         Ok(self.name.text()?.filter(|_| is_of_group))
+    }
+
+    /// v1beta2 gives the group by itself, and v1beta1 as a part of `apiVersion`.
+    pub fn group(&self) -> Known<Option<&str>> {
+        let in_v1beta1 = self.api_version.text()?.and_then(|version| Some(version.split_once('/')?.0));
+        Ok(self.api_group.text()?.or(in_v1beta1))
+    }
+
+    /// Whether both refer to one object, in whichever API version.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.name == other.name && self.kind == other.kind
     }
 
     /// Cluster API will give the object that this refers to the label of the cluster with this name.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::cluster::{Cluster, Topology};
 use super::control_planes::KubernetesControlPlane;
 use super::providers::Provider;
-use super::workers::{MachineDeployment, MachinePool};
+use super::workers::{MachineDeployment, MachinePool, WORKER_VERSION_PATH};
 use crate::model::upgrade::{Edit, FieldPath, Remark, Severity, edited, view_of};
 use crate::model::{Context, Kind, KubernetesVersion, Metadata, Resource};
 use crate::read::Text;
@@ -80,8 +80,9 @@ impl KubernetesPosition {
     /// Nothing, if neither the Cluster's topology nor its control plane names a version.
     pub fn read(cluster: &Value, control_plane: Option<&KubernetesControlPlane>) -> Option<Self> {
         let in_topology = view_of::<Cluster>(cluster).topology_version().ok().and_then(Spelled::in_field);
-        let in_spec = control_plane.and_then(|it| Spelled::in_field(&it.spec.version));
-        let reported = control_plane.and_then(|it| Spelled::in_field(&it.status.version));
+        let in_spec = control_plane.and_then(|it| Spelled::in_field(it.version_field()));
+        let reported =
+            control_plane.and_then(|it| Spelled::in_field(it.running_field().unwrap_or(&it.status.version)));
         let wanted = in_topology.clone().or(in_spec.clone()).or(reported.clone())?;
         let running = reported.clone().or(in_spec).unwrap_or(wanted.clone());
         let provider = control_plane.map(KubernetesControlPlane::provider);
@@ -104,7 +105,15 @@ impl KubernetesPosition {
     }
 }
 
-/// The object that sets the version, as it is judged once it runs what its spec names.
-pub fn settled(object: &Value) -> Value {
-    edited(object, &[Edit::remove(FieldPath::dotted("status.version"))])
+/// The object that sets the version, as it is judged once it runs this version and is not upgrading.
+pub fn settled(object: &Value, version: KubernetesVersion) -> Value {
+    edited(
+        object,
+        &[Edit::remove(FieldPath::dotted("status")), Edit::set("status.version", format!("v{version}"))],
+    )
+}
+
+/// A worker whose version is raised to this one.
+pub fn raised_worker(worker: &Value, version: KubernetesVersion) -> Value {
+    edited(worker, &[Edit::set(WORKER_VERSION_PATH, format!("v{version}"))])
 }

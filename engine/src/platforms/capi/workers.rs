@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::kubeadm::KubeadmConfigTemplate;
+use super::bootstrap::KubeadmConfigTemplate;
 use super::reference::{GROUP, Reference, VERSIONS};
 use crate::model::{Claim, Context, Key, Kind, Metadata, Object, Resource, resource};
 use crate::read::{Cause, Integer, Known, Opaque, Status, Text, Unverified, view};
@@ -52,12 +52,13 @@ resource! {
     platform: "Cluster API",
     group: GROUP,
     versions: VERSIONS,
-    listed: &["spec.clusterName", "spec.replicas", "spec.template.spec.infrastructureRef", WORKER_VERSION_PATH],
+    listed: &["spec.clusterName", "spec.replicas", "spec.template.spec.bootstrap.configRef", "spec.template.spec.infrastructureRef", WORKER_VERSION_PATH],
 }
 
 impl Object for MachineDeployment {
     fn keys(&self) -> Vec<Key> {
-        self.spec.cluster_key().into_iter().collect()
+        let template = self.spec.template.spec.bootstrap.config_ref.name.present();
+        self.spec.cluster_key().into_iter().chain(template.map(|name| Self::key_of_bootstrap(name))).collect()
     }
 }
 
@@ -69,6 +70,13 @@ impl Object for MachinePool {
 
     fn claim(&self) -> Option<Claim<'_>> {
         self.spec.template.spec.infrastructure_ref.claim(&self.spec.cluster_name)
+    }
+}
+
+impl MachineDeployment {
+    /// The key of the MachineDeployments that refer to a bootstrap template with this name.
+    pub fn key_of_bootstrap(name: &str) -> Key {
+        Key::new("bootstrap", name)
     }
 }
 

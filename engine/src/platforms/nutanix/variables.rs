@@ -1,15 +1,16 @@
-//! The addresses in a Cluster's topology variables.
+//! A Cluster's topology variables, and the addresses in them.
 
 use std::net::IpAddr;
 
 use super::cluster::Addressed;
+use super::images::{MachineDetails, NodeConfig};
 use crate::model::{Report, parse_address};
 use crate::read::{Integer, Known, List, Optional, ShortList, Text, view};
 
 pub type Variables = List<Variable, 256>;
 
 /// Nutanix's runtime extensions keep all their settings in this one variable.
-const CLUSTER_CONFIG: &str = "clusterConfig";
+pub const CLUSTER_CONFIG: &str = "clusterConfig";
 // The provider's own ClusterClass has these two variables instead.
 const CONTROL_PLANE: &str = "controlPlaneEndpoint";
 const PRISM_CENTRAL: &str = "prismCentralEndpoint";
@@ -17,9 +18,10 @@ const PRISM_CENTRAL: &str = "prismCentralEndpoint";
 view! {
     pub struct Variable { "name" => name: Text, "value" => value: VariableValue }
 
-    /// This has the fields of all three variables, because a variable's name may come after its value.
+    /// This has the fields of every variable that we read, because a variable's name may come after its value.
     pub struct VariableValue {
         "nutanix" => nutanix: Optional<NutanixConfig>,
+        "controlPlane" => control_plane: NodeConfig,
         "addons" => addons: Addons,
         "IP" => ip: Text,
         "port" => port: Integer,
@@ -29,6 +31,7 @@ view! {
     pub struct NutanixConfig {
         "prismCentralEndpoint" => prism_central_endpoint: PrismCentralEndpoint,
         "controlPlaneEndpoint" => control_plane_endpoint: ControlPlaneEndpoint,
+        "machineDetails" => machine: MachineDetails,
     }
 
     pub struct PrismCentralEndpoint { "url" => url: Text }

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use crate::model::{
-    Change, Context, Finding, Kind, KubernetesVersion, Metadata, Report, Skew, Standing, Stored,
+    Change, Context, Finding, Kind, KubernetesVersion, Metadata, Report, Skew, Standing, Stored, Tool,
 };
 use crate::platforms::capi::{
-    CONTROL_PLANE_SKEW, Cluster, KUBEADM_SKEW, KUBERNETES_SKEW, KubeadmConfigTemplate,
-    KubernetesControlPlane, MachineDeployment, MachinePool, Reaction, WORKER_VERSION_PATH, Worker,
-    WorkerSpec, is_same_version, skips_preflight,
+    CONTROL_PLANE_SKEW, Cluster, KUBEADM_SKEW, KUBERNETES_SKEW, KubernetesControlPlane, MachineDeployment,
+    MachinePool, Reaction, WORKER_VERSION_PATH, Worker, WorkerSpec, is_same_version, skips_preflight,
 };
 use crate::platforms::hypershift::GENERATED_FOR_POOL;
 use crate::read::Known;
@@ -38,11 +37,13 @@ pub fn check_deployment(change: &Change<MachineDeployment>, report: &mut Report)
         (CONTROL_PLANE_SKEW, topology, may_be_stored || change.request.version == "v1beta1"),
     ];
     for (check, problem, may_be_right) in checks {
-        if let Some(problem) = problem
-            && !is_skipped(change, check)?
-        {
-            let finding = comparison.finding(check, &problem, spec, change.old.map(Worker::spec));
-            report.finding(finding.warn_only_if(may_be_right));
+        let Some(problem) = problem else { continue };
+        let is_skipped = report.part(skips_preflight(change, metadata, spec, check));
+        if is_skipped != Some(true) {
+            // Cluster API makes none of the checks unless the version is in the field of its contract.
+            let is_held = is_skipped == Some(false) && control_plane.spec.version.text()?.is_some();
+            let finding = comparison.finding(change, check, &problem, spec, change.old.map(Worker::spec));
+            report.finding(finding.warn_only_if(may_be_right || !is_held));
             break;
         }
     }
@@ -57,25 +58,16 @@ pub fn check_pool(change: &Change<MachinePool>, report: &mut Report) -> Known<()
     let is_ahead = comparison.worker.minor > comparison.desired.minor
         && comparison.running().is_none_or(|running| comparison.worker.minor > running.minor);
     let is_refused = is_ahead && spec.template.spec.infrastructure_ref.kind.is("AWSManagedMachinePool")?;
-    let finding = comparison.finding(KUBERNETES_SKEW, &problem, spec, change.old.map(Worker::spec));
+    let finding = comparison.finding(change, KUBERNETES_SKEW, &problem, spec, change.old.map(Worker::spec));
     report.finding(finding.warn_only_if(!is_refused));
     Ok(())
-}
-
-fn is_skipped(change: &Change<MachineDeployment>, check: &str) -> Known<bool> {
-    if let Some(is_skipped) = skips_preflight(&change.object.metadata, check)? {
-        return Ok(is_skipped);
-    }
-    let Some(name) = change.object.spec.kubeadm_template()? else { return Ok(false) };
-    let template = change.get::<KubeadmConfigTemplate>(name)?;
-    template.map_or(Ok(false), |template| Ok(skips_preflight(&template.metadata, check)? == Some(true)))
 }
 
 /// A worker's version, beside its control plane.
 struct Comparison {
     worker: KubernetesVersion,
     control_plane: Arc<KubernetesControlPlane>,
-    /// The version in the control plane's spec.
+    /// The version in the control plane's spec, or the one to which AKS has upgraded itself.
     desired: KubernetesVersion,
     has_topology: bool,
 }
@@ -98,7 +90,8 @@ impl Comparison {
             return Ok(None);
         }
         let Some(control_plane) = cluster.kubernetes_control_plane(context)? else { return Ok(None) };
-        let Some(desired) = control_plane.desired_version()? else { return Ok(None) };
+        let desired = control_plane.desired_version()?.max(control_plane.self_upgraded_version()?);
+        let Some(desired) = desired else { return Ok(None) };
         let has_topology = !cluster.spec.topology.is_absent();
         Ok(KubernetesVersion::in_field(spec.version())?.map(|worker| Self {
             worker,
@@ -135,11 +128,18 @@ impl Comparison {
         can_follow.then(|| self.control_plane.kind())
     }
 
-    fn finding(&self, check: &str, problem: &str, spec: &WorkerSpec, old: Option<&WorkerSpec>) -> Finding {
+    fn finding(
+        &self,
+        context: &Context,
+        check: &str,
+        problem: &str,
+        spec: &WorkerSpec,
+        old: Option<&WorkerSpec>,
+    ) -> Finding {
         let version = match self.control_plane.spec.version.present() {
-            Some(written) if self.has_topology => written.clone(),
-            // A worker's version needs the patch that EKS leaves out.
-            _ => format!("v{}", self.desired),
+            // A distribution's suffix names one build, which the workers need too.
+            Some(written) if self.has_topology || written.contains('+') => written.clone(),
+            _ => self.control_plane.provider().spell_for_workers(self.desired),
         };
         let alternative =
             if self.worker > self.desired { ", or upgrade the control plane first" } else { "" };
@@ -147,12 +147,20 @@ impl Comparison {
         let is_lowered = old.is_some_and(
             |old| matches!(KubernetesVersion::in_field(old.version()), Ok(Some(before)) if self.worker < before),
         );
+        // Helm goes on past a refused update. But the release then fails, and a rollback undoes the control plane.
+        let helm_writes_cure_next = context.tool == Some(Tool::Helm)
+            && self.cure().is_some_and(|kind| kind.name > context.request.object.kind().name);
+        let note = if helm_writes_cure_next {
+            " (this only warns, since Helm writes the control plane later)"
+        } else {
+            ""
+        };
         Finding::new(
             WORKER_VERSION_PATH,
             [problem, " (", check, ")"].concat(),
-            ["use ", &version, alternative].concat(),
+            ["use ", &version, alternative, note].concat(),
         )
-        .warn_only_if(is_lowered || spec.has_no_replicas())
+        .warn_only_if(is_lowered || spec.has_no_replicas() || helm_writes_cure_next)
         .cured_by(self.cure())
     }
 }

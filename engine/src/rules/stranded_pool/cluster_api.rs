@@ -4,9 +4,9 @@ use super::gaps::{unknown_versions, unseen_pools};
 use crate::model::{Change, Context, Finding, KubernetesVersion, Report, Resource, Skew, Standing};
 use crate::platforms::capi::{
     Cluster, KUBEADM_SKEW, KUBERNETES_SKEW, KubernetesControlPlane, ListedWorker, MachineDeployment,
-    MachinePool, Workers, skips_preflight,
+    MachinePool, Provider, Workers, annotation_skips, skips_preflight,
 };
-use crate::read::{Known, Text};
+use crate::read::Known;
 
 pub fn touches_topology(old: &Cluster, new: &Cluster) -> bool {
     old.spec.topology != new.spec.topology && old.topology_version() != new.topology_version()
@@ -17,9 +17,9 @@ pub fn check_control_plane(change: &Change<KubernetesControlPlane>, report: &mut
     if change.object.metadata.is_owned_by_topology() {
         return Ok(());
     }
-    let (path, old) = (KubernetesControlPlane::VERSION_PATH, change.stored());
-    let Some(rise) = Rise::of(path, &change.object.spec.version, &old.spec.version, &old.status.version)?
-    else {
+    let (new, old) = (change.object, change.stored());
+    let present = old.desired_version()?.max(old.running_version()?);
+    let Some(rise) = Rise::of(new.version_path(), new.provider(), new.desired_version()?, present) else {
         return Ok(());
     };
     let workers = Workers::of(change, change.required_cluster_label()?);
@@ -31,7 +31,9 @@ pub fn check_control_plane(change: &Change<KubernetesControlPlane>, report: &mut
 /// The topology controller puts its label on the Cluster too, so here that label exempts nothing.
 pub fn check_cluster(change: &Change<Cluster>, report: &mut Report) -> Known<()> {
     let (old, new) = (change.stored().topology_version()?, change.object.topology_version()?);
-    if let Some(rise) = Rise::of("spec.topology.version", new, old, &Text::Absent)? {
+    let (old, new) = (KubernetesVersion::in_field(old)?, KubernetesVersion::in_field(new)?);
+    let provider = change.object.provider().ok().flatten().unwrap_or(&Provider::UNKNOWN);
+    if let Some(rise) = Rise::of("spec.topology.version".to_owned(), provider, new, old) {
         rise.check_workers(change, &Workers::of(change, change.object.metadata.name()), report);
     }
     Ok(())
@@ -39,7 +41,8 @@ pub fn check_cluster(change: &Change<Cluster>, report: &mut Report) -> Known<()>
 
 /// An update to a minor above the old spec's and the old status's.
 struct Rise {
-    path: &'static str,
+    path: String,
+    provider: &'static Provider,
     target: KubernetesVersion,
     /// The higher of the old spec's version and the old status's.
     present: Option<KubernetesVersion>,
@@ -50,18 +53,21 @@ struct Rise {
 enum Harm {
     /// The worker is out of the allowed skew, and Cluster API gives it no new machine.
     Stopped,
-    /// The worker is out of the allowed skew, but Cluster API does not stop it, or it has no machines.
+    /// The worker is out of the allowed skew, but Cluster API may not stop it, or it has no machines.
     Unsupported,
     /// The skew is allowed, but kubeadm cannot join a machine that is so old.
     UnableToJoin,
 }
 
 impl Rise {
-    fn of(path: &'static str, new_spec: &Text, old_spec: &Text, old_status: &Text) -> Known<Option<Self>> {
-        let Some(target) = KubernetesVersion::in_field(new_spec)? else { return Ok(None) };
-        let present = KubernetesVersion::in_field(old_spec)?.max(KubernetesVersion::in_field(old_status)?);
-        let rises = present.is_none_or(|present| target.minor > present.minor);
-        Ok(rises.then_some(Self { path, target, present }))
+    fn of(
+        path: String,
+        provider: &'static Provider,
+        target: Option<KubernetesVersion>,
+        present: Option<KubernetesVersion>,
+    ) -> Option<Self> {
+        let target = target.filter(|target| present.is_none_or(|present| target.minor > present.minor))?;
+        Some(Self { path, provider, target, present })
     }
 
     fn check_workers(&self, context: &Context, workers: &Workers, report: &mut Report) {
@@ -70,7 +76,7 @@ impl Rise {
         let (mut harmed, mut unknown) = (Vec::new(), Vec::new());
         for worker in workers.listed().filter(|worker| !worker.metadata.is_owned_by_topology()) {
             let name = worker.metadata.name();
-            match self.harm_to(worker, skew) {
+            match self.harm_to(context, worker, skew, report) {
                 Ok(Some((harm, version))) => harmed.push((harm, format!("{name} ({version})"))),
                 Ok(None) => {}
                 Err(why) => unknown.push(format!("{name} ({})", why.reason)),
@@ -88,17 +94,31 @@ impl Rise {
         }
     }
 
-    fn harm_to(&self, worker: ListedWorker, skew: Skew<u32>) -> Known<Option<(Harm, KubernetesVersion)>> {
+    fn harm_to(
+        &self,
+        context: &Context,
+        worker: ListedWorker,
+        skew: Skew<u32>,
+        report: &mut Report,
+    ) -> Known<Option<(Harm, KubernetesVersion)>> {
         let ListedWorker { kind, metadata, spec } = worker;
         let Some(version) = KubernetesVersion::in_field(spec.version())? else { return Ok(None) };
         let is_pool = kind == MachinePool::KIND;
-        let is_held_to = |check| Known::Ok(skips_preflight(metadata, check)? != Some(true));
-        if skew.standing(version.minor) == Standing::TooFarBehind && is_held_to(KUBERNETES_SKEW)? {
-            let harm = if is_pool || spec.has_no_replicas() { Harm::Unsupported } else { Harm::Stopped };
-            return Ok(Some((harm, version)));
+        let mut is_skipped = |check| match is_pool {
+            true => report.part(annotation_skips(metadata, check)).map(|skips| skips == Some(true)),
+            false => report.part(skips_preflight(context, metadata, spec, check)),
+        };
+        if skew.standing(version.minor) == Standing::TooFarBehind {
+            match is_skipped(KUBERNETES_SKEW) {
+                Some(true) => {}
+                Some(false) if !is_pool && !spec.has_no_replicas() => {
+                    return Ok(Some((Harm::Stopped, version)));
+                }
+                _ => return Ok(Some((Harm::Unsupported, version))),
+            }
         }
         let lags = !is_pool && version.minor < self.previous_minor();
-        Ok((lags && spec.kubeadm_template()?.is_some() && is_held_to(KUBEADM_SKEW)?)
+        Ok((lags && spec.kubeadm_template()?.is_some() && is_skipped(KUBEADM_SKEW) != Some(true))
             .then_some((Harm::UnableToJoin, version)))
     }
 
@@ -118,11 +138,14 @@ impl Rise {
         };
         let remedy = match self.present {
             Some(present) if present.minor >= lowest => {
-                format!("upgrade them to v{present} first, and let that finish")
+                format!(
+                    "upgrade them to {} first, and let that finish",
+                    self.provider.spell_for_workers(present)
+                )
             }
             _ => "raise the control plane by fewer minors, and bring them along between the steps".to_owned(),
         };
         // Only a MachineDeployment can make this a denial.
-        Finding::new(self.path, problem, remedy).cured_by(MachineDeployment::KIND)
+        Finding::new(&self.path, problem, remedy).cured_by(MachineDeployment::KIND)
     }
 }
