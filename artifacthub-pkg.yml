@@ -2,7 +2,7 @@
 version: 0.2.0
 name: cluster-lifecycle-policy
 displayName: Cluster lifecycle
-createdAt: 2027-01-01T08:33:02.854332828Z
+createdAt: 2027-01-01T08:45:44.302507432Z
 description: Refuses versions, addresses and host settings that would leave a HyperShift, ROSA or Cluster API controller stuck
 license: Apache-2.0
 containersImages:
@@ -22,10 +22,48 @@ recommendations:
 - url: https://artifacthub.io/packages/helm/kubewarden/kubewarden-controller
 annotations:
   kubewarden/contextAwareResources: |
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1alpha3
+      kind: TalosConfigTemplate
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+      kind: K0sWorkerConfig
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+      kind: K0sWorkerConfigTemplate
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+      kind: KThreesConfig
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+      kind: KThreesConfigTemplate
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+      kind: KubeadmConfig
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
       kind: KubeadmConfigTemplate
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+      kind: RKE2Config
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+      kind: RKE2ConfigTemplate
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: EKSConfig
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: EKSConfigTemplate
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: K0sWorkerConfig
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: K0sWorkerConfigTemplate
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: KThreesConfig
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: KThreesConfigTemplate
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: KubeadmConfig
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
       kind: KubeadmConfigTemplate
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: NodeadmConfig
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: NodeadmConfigTemplate
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: RKE2Config
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: RKE2ConfigTemplate
     - apiVersion: cluster.x-k8s.io/v1beta1
       kind: Cluster
     - apiVersion: cluster.x-k8s.io/v1beta1
@@ -40,24 +78,102 @@ annotations:
       kind: MachinePool
     - apiVersion: config.openshift.io/v1
       kind: Network
+    - apiVersion: controlplane.cluster.x-k8s.io/v1alpha1
+      kind: KamajiControlPlane
+    - apiVersion: controlplane.cluster.x-k8s.io/v1alpha2
+      kind: KamajiControlPlane
+    - apiVersion: controlplane.cluster.x-k8s.io/v1alpha3
+      kind: TalosControlPlane
+    - apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+      kind: K0sControlPlane
+    - apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+      kind: K0smotronControlPlane
+    - apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+      kind: KThreesControlPlane
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta1
       kind: KubeadmControlPlane
+    - apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+      kind: RKE2ControlPlane
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: AWSManagedControlPlane
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+      kind: K0sControlPlane
+    - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+      kind: K0smotronControlPlane
+    - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+      kind: KThreesControlPlane
+    - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
+    - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+      kind: RKE2ControlPlane
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: ROSAControlPlane
     - apiVersion: hypershift.openshift.io/v1beta1
       kind: HostedCluster
     - apiVersion: hypershift.openshift.io/v1beta1
       kind: NodePool
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1
+      kind: AzureASOManagedControlPlane
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1
+      kind: ProxmoxMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2
+      kind: ProxmoxMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      kind: AzureASOManagedControlPlane
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      kind: AzureMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      kind: AzureManagedControlPlane
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      kind: DevMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      kind: DockerMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      kind: GCPMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      kind: GCPManagedControlPlane
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      kind: HCloudMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      kind: HetznerBareMetalMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      kind: Metal3MachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      kind: NutanixMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      kind: OpenStackMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      kind: VSphereMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      kind: AWSMachinePool
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      kind: AWSMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      kind: AWSManagedMachinePool
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      kind: DevMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      kind: DockerMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      kind: HCloudMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      kind: HetznerBareMetalMachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      kind: Metal3MachineTemplate
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      kind: OpenStackMachineTemplate
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
       kind: ROSAMachinePool
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
       kind: ROSANetwork
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      kind: VSphereMachineTemplate
     - apiVersion: v1
       kind: ConfigMap
+    - apiVersion: vmware.infrastructure.cluster.x-k8s.io/v1beta1
+      kind: VSphereMachineTemplate
+    - apiVersion: vmware.infrastructure.cluster.x-k8s.io/v1beta2
+      kind: VSphereMachineTemplate
   kubewarden/mutation: 'false'
   kubewarden/questions-ui: |
     # Rancher drops "" and [] when it saves this form, so no choice here depends on them.
@@ -189,7 +305,7 @@ annotations:
         group: Lookups
         type: string
         default: system:serviceaccount:kubewarden:policy-server
-  kubewarden/resources: AWSMachine, AWSMachinePool, AWSMachineTemplate, AWSManagedControlPlane, Cluster, HostedCluster, KubeadmControlPlane, MachineDeployment, MachinePool, Namespace, NodePool, NutanixCluster, ROSAControlPlane, ROSAMachinePool
+  kubewarden/resources: AWSMachine, AWSMachinePool, AWSMachineTemplate, AWSManagedControlPlane, AWSManagedMachinePool, AzureASOManagedControlPlane, AzureManagedControlPlane, Cluster, GCPManagedControlPlane, HostedCluster, K0sControlPlane, K0smotronControlPlane, KThreesControlPlane, KamajiControlPlane, KubeadmConfigTemplate, KubeadmControlPlane, MachineDeployment, MachinePool, Namespace, NodePool, NutanixCluster, RKE2ControlPlane, ROSAControlPlane, ROSAMachinePool, TalosControlPlane
   kubewarden/rules: |
     - apiGroups:
       - ''
@@ -200,6 +316,16 @@ annotations:
       operations:
       - DELETE
     - apiGroups:
+      - bootstrap.cluster.x-k8s.io
+      apiVersions:
+      - v1beta1
+      - v1beta2
+      resources:
+      - kubeadmconfigtemplates
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
       - cluster.x-k8s.io
       apiVersions:
       - v1beta1
@@ -208,6 +334,27 @@ annotations:
       - clusters
       - machinedeployments
       - machinepools
+      operations:
+      - CREATE
+      - DELETE
+      - UPDATE
+    - apiGroups:
+      - controlplane.cluster.x-k8s.io
+      apiVersions:
+      - v1alpha1
+      - v1alpha2
+      resources:
+      - kamajicontrolplanes
+      operations:
+      - CREATE
+      - DELETE
+      - UPDATE
+    - apiGroups:
+      - controlplane.cluster.x-k8s.io
+      apiVersions:
+      - v1alpha3
+      resources:
+      - taloscontrolplanes
       operations:
       - CREATE
       - DELETE
@@ -229,7 +376,11 @@ annotations:
       - v1beta1
       - v1beta2
       resources:
+      - k0scontrolplanes
+      - k0smotroncontrolplanes
+      - kthreescontrolplanes
       - kubeadmcontrolplanes
+      - rke2controlplanes
       operations:
       - CREATE
       - DELETE
@@ -250,6 +401,17 @@ annotations:
       apiVersions:
       - v1beta1
       resources:
+      - azuremanagedcontrolplanes
+      - gcpmanagedcontrolplanes
+      operations:
+      - CREATE
+      - DELETE
+      - UPDATE
+    - apiGroups:
+      - infrastructure.cluster.x-k8s.io
+      apiVersions:
+      - v1beta1
+      resources:
       - nutanixclusters
       operations:
       - CREATE
@@ -257,9 +419,21 @@ annotations:
     - apiGroups:
       - infrastructure.cluster.x-k8s.io
       apiVersions:
+      - v1alpha1
+      - v1beta1
+      resources:
+      - azureasomanagedcontrolplanes
+      operations:
+      - CREATE
+      - DELETE
+      - UPDATE
+    - apiGroups:
+      - infrastructure.cluster.x-k8s.io
+      apiVersions:
       - v1beta2
       resources:
       - awsmachinepools
+      - awsmanagedmachinepools
       - rosamachinepools
       operations:
       - CREATE

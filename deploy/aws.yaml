@@ -8,9 +8,15 @@ metadata:
   labels:
     app.kubernetes.io/name: cluster-lifecycle-policy
 rules:
+  - apiGroups: [controlplane.cluster.x-k8s.io]
+    resources: [awsmanagedcontrolplanes]
+    verbs: [get]
   - apiGroups: [cluster.x-k8s.io]
     resources: [clusters]
     verbs: [get]
+  - apiGroups: [cluster.x-k8s.io]
+    resources: [machinepools]
+    verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -143,6 +149,12 @@ spec:
         ['velero.io/restore-name', 'topology.cluster.x-k8s.io/owned'].exists(label,
         (has(object.metadata.labels) && label in object.metadata.labels) !=
         (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
+  contextAwareResources:
+    - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: AWSManagedControlPlane}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachinePool}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool}
   settings:
     lookups:
       serviceAccount: system:serviceaccount:kubewarden:policy-server
@@ -176,6 +188,10 @@ spec:
     - apiGroups: [cluster.x-k8s.io]
       apiVersions: ["*"]
       resources: [clusters]
+      operations: [DELETE]
+    - apiGroups: [cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [machinepools]
       operations: [DELETE]
     - apiGroups: [""]
       apiVersions: ["*"]

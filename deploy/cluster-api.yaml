@@ -8,12 +8,30 @@ metadata:
   labels:
     app.kubernetes.io/name: cluster-lifecycle-policy
 rules:
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [awsmachinepools]
+    verbs: [get]
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [awsmachinetemplates]
+    verbs: [get]
   - apiGroups: [controlplane.cluster.x-k8s.io]
     resources: [awsmanagedcontrolplanes]
+    verbs: [get]
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [awsmanagedmachinepools]
     verbs: [get]
   - apiGroups: [cluster.x-k8s.io]
     resources: [clusters]
     verbs: [get, list, watch]
+  - apiGroups: [bootstrap.cluster.x-k8s.io]
+    resources: [eksconfigs]
+    verbs: [get]
+  - apiGroups: [bootstrap.cluster.x-k8s.io]
+    resources: [eksconfigtemplates]
+    verbs: [get]
+  - apiGroups: [bootstrap.cluster.x-k8s.io]
+    resources: [kubeadmconfigs]
+    verbs: [get]
   - apiGroups: [bootstrap.cluster.x-k8s.io]
     resources: [kubeadmconfigtemplates]
     verbs: [get]
@@ -26,6 +44,15 @@ rules:
   - apiGroups: [cluster.x-k8s.io]
     resources: [machinepools]
     verbs: [get, list, watch]
+  - apiGroups: [bootstrap.cluster.x-k8s.io]
+    resources: [nodeadmconfigs]
+    verbs: [get]
+  - apiGroups: [bootstrap.cluster.x-k8s.io]
+    resources: [nodeadmconfigtemplates]
+    verbs: [get]
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [nutanixmachinetemplates]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -36,6 +63,9 @@ metadata:
 rules:
   - apiGroups: [cluster.x-k8s.io]
     resources: [clusters]
+    verbs: [get, list]
+  - apiGroups: [bootstrap.cluster.x-k8s.io]
+    resources: [kubeadmconfigtemplates]
     verbs: [get, list]
   - apiGroups: [controlplane.cluster.x-k8s.io]
     resources: [kubeadmcontrolplanes]
@@ -120,8 +150,11 @@ spec:
         (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
   contextAwareResources:
     - {apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: EKSConfigTemplate}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: KubeadmConfigTemplate}
     - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment}
     - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachinePool}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: NodeadmConfigTemplate}
   # Two policies can judge a Cluster. Keep these entries under rules, so that each finding comes once.
   settings:
     lookups:
@@ -170,8 +203,11 @@ spec:
         (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
   contextAwareResources:
     - {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: EKSConfigTemplate}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate}
     - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment}
     - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: NodeadmConfigTemplate}
   # Two policies can judge a Cluster. Keep these entries under rules, so that each finding comes once.
   settings:
     lookups:
@@ -201,9 +237,37 @@ spec:
   timeoutSeconds: 10
   timeoutEvalSeconds: 10
   rules:
+    - apiGroups: [infrastructure.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [azureasomanagedcontrolplanes]
+      operations: [DELETE]
+    - apiGroups: [infrastructure.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [azuremanagedcontrolplanes]
+      operations: [DELETE]
     - apiGroups: [cluster.x-k8s.io]
       apiVersions: ["*"]
       resources: [clusters]
+      operations: [DELETE]
+    - apiGroups: [infrastructure.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [gcpmanagedcontrolplanes]
+      operations: [DELETE]
+    - apiGroups: [controlplane.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [k0scontrolplanes]
+      operations: [DELETE]
+    - apiGroups: [controlplane.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [k0smotroncontrolplanes]
+      operations: [DELETE]
+    - apiGroups: [controlplane.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [kthreescontrolplanes]
+      operations: [DELETE]
+    - apiGroups: [controlplane.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [kamajicontrolplanes]
       operations: [DELETE]
     - apiGroups: [controlplane.cluster.x-k8s.io]
       apiVersions: ["*"]
@@ -220,6 +284,14 @@ spec:
     - apiGroups: [""]
       apiVersions: ["*"]
       resources: [namespaces]
+      operations: [DELETE]
+    - apiGroups: [controlplane.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [rke2controlplanes]
+      operations: [DELETE]
+    - apiGroups: [controlplane.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [taloscontrolplanes]
       operations: [DELETE]
   matchPolicy: Equivalent
   matchConditions:
@@ -290,8 +362,13 @@ spec:
         (has(object.metadata.labels) && label in object.metadata.labels) !=
         (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
   contextAwareResources:
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachineTemplate}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: EKSConfigTemplate}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: KubeadmConfigTemplate}
     - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment}
     - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachinePool}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: NodeadmConfigTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: NutanixMachineTemplate}
   settings:
     lookups:
       serviceAccount: system:serviceaccount:kubewarden:policy-server
@@ -336,8 +413,105 @@ spec:
         (has(object.metadata.labels) && label in object.metadata.labels) !=
         (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
   contextAwareResources:
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachineTemplate}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: EKSConfigTemplate}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate}
     - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment}
     - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: NodeadmConfigTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: NutanixMachineTemplate}
+  settings:
+    lookups:
+      serviceAccount: system:serviceaccount:kubewarden:policy-server
+---
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: cluster-lifecycle-kubeadm-config-templates-v1beta1
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+  annotations:
+    io.kubewarden.policy.category: Resource validation
+    io.kubewarden.policy.severity: high
+spec:
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  policyServer: default
+  mode: protect
+  mutating: false
+  backgroundAudit: false
+  failurePolicy: Ignore
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
+  timeoutSeconds: 10
+  timeoutEvalSeconds: 10
+  rules:
+    - apiGroups: [bootstrap.cluster.x-k8s.io]
+      apiVersions: [v1beta1]
+      resources: [kubeadmconfigtemplates]
+      # Even without backgroundAudit, the audit reports an error for a rule that names CREATE in a
+      # version that is not served. The match conditions let only creates and updates through.
+      operations: ["*"]
+  # Each other version has a policy of its own.
+  matchPolicy: Exact
+  matchConditions:
+    - name: not-being-deleted
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
+    - name: spec-or-waivers-changed
+      expression: >-
+        request.operation != 'UPDATE' ||
+        (has(object.spec) ? object.spec : {}) != (has(oldObject.spec) ? oldObject.spec : {}) ||
+        (has(object.metadata.annotations) ? object.metadata.annotations : {}) !=
+        (has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {}) ||
+        ['velero.io/restore-name', 'topology.cluster.x-k8s.io/owned'].exists(label,
+        (has(object.metadata.labels) && label in object.metadata.labels) !=
+        (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
+  contextAwareResources:
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment}
+  settings:
+    lookups:
+      serviceAccount: system:serviceaccount:kubewarden:policy-server
+---
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: cluster-lifecycle-kubeadm-config-templates-v1beta2
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+  annotations:
+    io.kubewarden.policy.category: Resource validation
+    io.kubewarden.policy.severity: high
+spec:
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  policyServer: default
+  mode: protect
+  mutating: false
+  backgroundAudit: true
+  failurePolicy: Ignore
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
+  timeoutSeconds: 10
+  timeoutEvalSeconds: 10
+  rules:
+    - apiGroups: [bootstrap.cluster.x-k8s.io]
+      apiVersions: [v1beta2]
+      resources: [kubeadmconfigtemplates]
+      operations: [CREATE, UPDATE]
+  # Each other version has a policy of its own.
+  matchPolicy: Exact
+  matchConditions:
+    - name: not-being-deleted
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
+    - name: spec-or-waivers-changed
+      expression: >-
+        request.operation != 'UPDATE' ||
+        (has(object.spec) ? object.spec : {}) != (has(oldObject.spec) ? oldObject.spec : {}) ||
+        (has(object.metadata.annotations) ? object.metadata.annotations : {}) !=
+        (has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {}) ||
+        ['velero.io/restore-name', 'topology.cluster.x-k8s.io/owned'].exists(label,
+        (has(object.metadata.labels) && label in object.metadata.labels) !=
+        (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
+  contextAwareResources:
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment}
   settings:
     lookups:
       serviceAccount: system:serviceaccount:kubewarden:policy-server
@@ -384,10 +558,14 @@ spec:
         (has(object.metadata.labels) && label in object.metadata.labels) !=
         (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
   contextAwareResources:
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachineTemplate}
     - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: AWSManagedControlPlane}
     - {apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: EKSConfigTemplate}
     - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: KubeadmConfigTemplate}
     - {apiVersion: controlplane.cluster.x-k8s.io/v1beta1, kind: KubeadmControlPlane}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: NodeadmConfigTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: NutanixMachineTemplate}
   settings:
     lookups:
       serviceAccount: system:serviceaccount:kubewarden:policy-server
@@ -432,10 +610,14 @@ spec:
         (has(object.metadata.labels) && label in object.metadata.labels) !=
         (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
   contextAwareResources:
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachineTemplate}
     - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: AWSManagedControlPlane}
     - {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: EKSConfigTemplate}
     - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate}
     - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: NodeadmConfigTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: NutanixMachineTemplate}
   settings:
     lookups:
       serviceAccount: system:serviceaccount:kubewarden:policy-server
@@ -482,9 +664,14 @@ spec:
         (has(object.metadata.labels) && label in object.metadata.labels) !=
         (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
   contextAwareResources:
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePool}
     - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: AWSManagedControlPlane}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedMachinePool}
     - {apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: EKSConfig}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: KubeadmConfig}
     - {apiVersion: controlplane.cluster.x-k8s.io/v1beta1, kind: KubeadmControlPlane}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: NodeadmConfig}
   settings:
     lookups:
       serviceAccount: system:serviceaccount:kubewarden:policy-server
@@ -529,9 +716,14 @@ spec:
         (has(object.metadata.labels) && label in object.metadata.labels) !=
         (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
   contextAwareResources:
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePool}
     - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: AWSManagedControlPlane}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedMachinePool}
     - {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: EKSConfig}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfig}
     - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: NodeadmConfig}
   settings:
     lookups:
       serviceAccount: system:serviceaccount:kubewarden:policy-server

@@ -8,8 +8,17 @@ metadata:
   labels:
     app.kubernetes.io/name: cluster-lifecycle-policy
 rules:
+  - apiGroups: [controlplane.cluster.x-k8s.io]
+    resources: [awsmanagedcontrolplanes]
+    verbs: [get]
   - apiGroups: [cluster.x-k8s.io]
     resources: [clusters]
+    verbs: [get]
+  - apiGroups: [bootstrap.cluster.x-k8s.io]
+    resources: [eksconfigtemplates]
+    verbs: [get]
+  - apiGroups: [bootstrap.cluster.x-k8s.io]
+    resources: [kubeadmconfigtemplates]
     verbs: [get]
   - apiGroups: [cluster.x-k8s.io]
     resources: [machinedeployments]
@@ -17,6 +26,9 @@ rules:
   - apiGroups: [cluster.x-k8s.io]
     resources: [machinepools]
     verbs: [get, list, watch]
+  - apiGroups: [bootstrap.cluster.x-k8s.io]
+    resources: [nodeadmconfigtemplates]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -27,6 +39,9 @@ metadata:
 rules:
   - apiGroups: [controlplane.cluster.x-k8s.io]
     resources: [awsmanagedcontrolplanes]
+    verbs: [get, list]
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [awsmanagedmachinepools]
     verbs: [get, list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -84,6 +99,10 @@ spec:
     - apiGroups: [controlplane.cluster.x-k8s.io]
       apiVersions: ["*"]
       resources: [awsmanagedcontrolplanes]
+      operations: [DELETE]
+    - apiGroups: [infrastructure.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      resources: [awsmanagedmachinepools]
       operations: [DELETE]
     - apiGroups: [cluster.x-k8s.io]
       apiVersions: ["*"]
@@ -167,8 +186,60 @@ spec:
         (has(object.metadata.labels) && label in object.metadata.labels) !=
         (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
   contextAwareResources:
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: EKSConfigTemplate}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: KubeadmConfigTemplate}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate}
     - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment}
     - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachinePool}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool}
+    - {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: NodeadmConfigTemplate}
+  settings:
+    lookups:
+      serviceAccount: system:serviceaccount:kubewarden:policy-server
+---
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: cluster-lifecycle-eks-node-groups
+  labels:
+    app.kubernetes.io/name: cluster-lifecycle-policy
+  annotations:
+    io.kubewarden.policy.category: Resource validation
+    io.kubewarden.policy.severity: high
+spec:
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  policyServer: default
+  mode: protect
+  mutating: false
+  backgroundAudit: true
+  failurePolicy: Ignore
+  # The two timeouts are equal so that a slow lookup ends as a webhook timeout, which failurePolicy
+  # covers, and not as an evaluation timeout, which is a denial.
+  timeoutSeconds: 10
+  timeoutEvalSeconds: 10
+  rules:
+    - apiGroups: [infrastructure.cluster.x-k8s.io]
+      apiVersions: [v1beta2]
+      resources: [awsmanagedmachinepools]
+      operations: [CREATE, UPDATE]
+  matchPolicy: Equivalent
+  matchConditions:
+    - name: not-being-deleted
+      expression: "request.operation in ['CREATE', 'UPDATE'] && !has(object.metadata.deletionTimestamp)"
+    - name: spec-or-waivers-changed
+      expression: >-
+        request.operation != 'UPDATE' ||
+        (has(object.spec) ? object.spec : {}) != (has(oldObject.spec) ? oldObject.spec : {}) ||
+        (has(object.metadata.annotations) ? object.metadata.annotations : {}) !=
+        (has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {}) ||
+        ['velero.io/restore-name', 'topology.cluster.x-k8s.io/owned'].exists(label,
+        (has(object.metadata.labels) && label in object.metadata.labels) !=
+        (has(oldObject.metadata.labels) && label in oldObject.metadata.labels))
+  contextAwareResources:
+    - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: AWSManagedControlPlane}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
     - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachinePool}
     - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool}
   settings:
