@@ -14,7 +14,7 @@ pub use values::*;
 
 use super::networks::{Networking, OperatorConfiguration};
 use super::services::Service;
-use crate::read::{Integer, Known, Optional, ShortList, Text, TextMap, view};
+use crate::read::{Integer, Known, LongList, Optional, ShortList, Text, TextMap, view};
 
 view! {
     pub struct HostedClusterSpec {
@@ -31,6 +31,8 @@ view! {
         "operatorConfiguration" => operator_configuration: OperatorConfiguration,
         "pullSecret" => pull_secret: Optional<Named>,
         "additionalTrustBundle" => trust_bundle: Optional<Named>,
+        "sshKey" => ssh_key: Named,
+        "imageContentSources" => mirrors: LongList<ImageContentSource>,
         "serviceAccountSigningKey" => signing_key: Named,
         "secretEncryption" => secret_encryption: Optional<Box<SecretEncryption>>,
         "etcd" => etcd: Optional<Box<Etcd>>,
@@ -42,6 +44,8 @@ view! {
     }
 
     pub struct ReleaseImage { "image" => image: Text }
+
+    pub struct ImageContentSource { "source" => source: Text, "mirrors" => mirrors: ShortList<Text> }
 
     pub struct Etcd { "managed" => managed: ManagedEtcd, "unmanaged" => unmanaged: UnmanagedEtcd }
 

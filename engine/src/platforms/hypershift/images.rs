@@ -55,6 +55,16 @@ pub(super) fn version_in_settings_or_tag(reference: &str, settings: &Settings) -
     settings.releases.images.version(&image).or_else(|| image.tag.and_then(Version::parse))
 }
 
+/// Like [`version_in_settings_or_tag`], with the status of the cluster if that is at hand.
+pub(super) fn version_without_lookups(
+    reference: &str,
+    settings: &Settings,
+    status: Option<&VersionStatus>,
+) -> Option<Version> {
+    let in_status = || StatusIndex::new(status?).versions.get(Image::parse(reference).identity()).copied();
+    version_in_settings_or_tag(reference, settings).or_else(in_status)
+}
+
 fn version_in_status(context: &Context, image: &Image, with_status: WithStatus) -> Known<Option<Version>> {
     let index = context.once(|| {
         let mut index = StatusIndex::default();

@@ -21,7 +21,7 @@ view! {
         "pausedUntil" => paused_until: Text,
     }
 
-    pub struct AutoScaling { "max" => max: Integer }
+    pub struct AutoScaling { "min" => min: Integer, "max" => max: Integer }
 
     pub struct PoolPlatform {
         "type" => kind: Text,
@@ -75,7 +75,7 @@ view! {
         "maxUnavailable" => max_unavailable: NumberOrText,
     }
 
-    pub struct NodePoolStatus { "version" => version: Text, "nodesInfo" => nodes_info: NodesInfo }
+    pub struct NodePoolStatus { "replicas" => replicas: Integer, "version" => version: Text, "nodesInfo" => nodes_info: NodesInfo }
 
     pub struct NodesInfo { "nodeVersions" => node_versions: ShortList<NodeVersion> }
 

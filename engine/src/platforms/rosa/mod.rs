@@ -2,6 +2,7 @@
 
 mod channels;
 mod control_plane;
+pub mod effects;
 mod gates;
 mod machine_pool;
 mod networks;

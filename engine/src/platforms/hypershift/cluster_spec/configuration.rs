@@ -1,12 +1,13 @@
 //! A HostedCluster's `spec.configuration`, which holds OpenShift's own settings for the guest cluster.
 
 use super::values::Named;
-use crate::read::{Known, Opaque, Optional, ShortList, Text, view};
+use crate::read::{Flag, Known, LongList, Optional, ShortList, Text, view};
 
 view! {
     pub struct Configuration {
         "apiServer" => api_server: Optional<Box<ApiServerConfiguration>>,
         "authentication" => authentication: Optional<Box<Authentication>>,
+        "image" => image: Optional<Box<ImageConfiguration>>,
         "network" => network: NetworkConfiguration,
         "node" => node: NodeConfiguration,
         "oauth" => oauth: OAuth,
@@ -17,7 +18,30 @@ view! {
 
     pub struct NodeConfiguration { "minimumKubeletVersion" => minimum_kubelet_version: Text }
 
-    pub struct Proxy { "httpProxy" => http: Text, "httpsProxy" => https: Text }
+    pub struct Proxy {
+        "httpProxy" => http: Text,
+        "httpsProxy" => https: Text,
+        "noProxy" => no_proxy: Text,
+        "readinessEndpoints" => readiness_endpoints: LongList<Text>,
+        "trustedCA" => trusted_ca: Named,
+    }
+
+    pub struct ImageConfiguration {
+        "additionalTrustedCA" => trusted_ca: Named,
+        "allowedRegistriesForImport" => allowed_for_import: LongList<RegistryLocation>,
+        "externalRegistryHostnames" => external_hostnames: LongList<Text>,
+        "imageStreamImportMode" => import_mode: Text,
+        "registrySources" => sources: RegistrySources,
+    }
+
+    pub struct RegistryLocation { "domainName" => domain: Text, "insecure" => insecure: Flag }
+
+    pub struct RegistrySources {
+        "allowedRegistries" => allowed: LongList<Text>,
+        "blockedRegistries" => blocked: LongList<Text>,
+        "containerRuntimeSearchRegistries" => searched: LongList<Text>,
+        "insecureRegistries" => insecure: LongList<Text>,
+    }
 
     pub struct ApiServerConfiguration {
         "servingCerts" => serving: ServingCertificates,
@@ -28,7 +52,9 @@ view! {
 
     pub struct NamedCertificate { "names" => names: ShortList<Text>, "servingCertificate" => secret: Named }
 
-    pub struct TlsProfile { "type" => kind: Text, "custom" => custom: Optional<Opaque> }
+    pub struct TlsProfile { "type" => kind: Text, "custom" => custom: Optional<CustomTls> }
+
+    pub struct CustomTls { "ciphers" => ciphers: LongList<Text>, "minTLSVersion" => lowest_version: Text }
 
     pub struct Authentication { "type" => kind: Text, "oidcProviders" => providers: ShortList<OidcProvider> }
 

@@ -2,18 +2,15 @@
 
 use std::time::SystemTime;
 
-use chrono::DateTime;
 use serde_json::Value;
 
 use crate::model::upgrade::{Conditions, Position, Remark, Severity, view_of};
 use crate::model::{Context, Image, Settings};
-use crate::platforms::hypershift::{HostedCluster, SupportedVersions};
+use crate::platforms::hypershift::{HostedCluster, SupportedVersions, is_paused};
 use crate::read::{Text, view};
 
 /// While either of these is false, the operator does nothing more for the cluster, an upgrade included.
 const NEEDED_TO_RECONCILE: [&str; 2] = ["ValidConfiguration", "SupportedHostedCluster"];
-/// The spellings of true that Go's `strconv.ParseBool` takes.
-const TRUE: [&str; 6] = ["1", "t", "T", "true", "True", "TRUE"];
 
 view! {
     struct Pausable { "spec" => spec: Pause }
@@ -48,12 +45,10 @@ fn of_conditions(conditions: &Conditions) -> Vec<Remark> {
     stopped.chain(down).collect()
 }
 
-/// HyperShift takes `true`, or a time that is still to come. Anything else pauses nothing.
 fn pause(object: &Pausable, now: SystemTime) -> Option<Remark> {
     let until = object.spec.until.present()?;
-    let is_to_come = DateTime::parse_from_rfc3339(until).is_ok_and(|end| now < SystemTime::from(end));
     let text = format!("spec.pausedUntil is {until}, and no upgrade starts while it is paused");
-    (TRUE.contains(&until.as_str()) || is_to_come).then(|| Remark::new(Severity::Warning, text))
+    is_paused(&object.spec.until, now).then(|| Remark::new(Severity::Warning, text))
 }
 
 /// The rule judges only a move, but an upgrade of the operator can leave an object outside its range.
