@@ -2,8 +2,10 @@
 
 mod batch;
 mod deletions;
+pub mod effects;
 mod finding;
 mod pages;
+pub mod refusals;
 mod report;
 mod sight;
 mod verdicts;

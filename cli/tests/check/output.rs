@@ -32,7 +32,7 @@ fn text() {
           not checked: skipped by the annotation cluster-lifecycle-policy/skip
 
         note: [release-supported] was not checked against the operator's range; pass its ConfigMap supported-versions with --previous
-        Checked 4 objects: 1 denial, 1 warning, 1 skipped.
+        Checked 4 objects: 1 denial, 1 warning, 1 skipped. 1 waiver in force.
     "#]].assert_eq(&fleet().check(".").stdout);
 }
 
@@ -42,7 +42,7 @@ fn github() {
         ::error file=b.yaml,line=6,title=dedicated-host::[dedicated-host] AWSMachine default/web: spec.hostID: the dedicated host h-0a1b2c3d4e5f60718 needs tenancy: host; set tenancy: host, or remove hostID (to waive the rule, name it in the annotation cluster-lifecycle-policy/skip on this AWSMachine)
         ::error file=absent.yaml,title=cannot be checked::…
         ::notice file=b.yaml,line=13,title=dedicated-host::[dedicated-host] AWSMachine default/db: not checked: skipped by the annotation cluster-lifecycle-policy/skip
-        Checked 2 objects: 1 denial, 1 skipped, 1 input error.
+        Checked 2 objects: 1 denial, 1 skipped, 1 input error. 1 waiver in force.
     "#]].assert_eq(
         &fleet()
             .check("--format github b.yaml absent.yaml")
@@ -84,7 +84,8 @@ fn json() {
           ],
           "notChecked": [],
           "errors": [],
-          "notes": []
+          "notes": [],
+          "waiversInForce": 1
         }
     "#]].assert_eq(&fleet().check("--format json b.yaml").stdout);
 }

@@ -1,8 +1,13 @@
 //! What a run has to report, whatever the format.
 
+use std::time::SystemTime;
+
+use cluster_lifecycle_engine::judge::waivers_in_force;
+
 use crate::changes::{Action, Changes};
+use crate::check::effects::Effects;
 use crate::check::finding::{Finding, Severity};
-use crate::console::counted;
+use crate::console::{counted, printable};
 use crate::manifest::Problem;
 use crate::manifest::kinds::is_judged;
 use crate::sources::{Caveats, Inputs, LIVE_NAME};
@@ -13,16 +18,20 @@ const NOTHING_FOUND: &str = "found no HyperShift, ROSA or Cluster API object to 
 pub struct Report<'a> {
     pub findings: Vec<Finding<'a>>,
     pub caveats: Caveats,
+    /// What the change will do. None for a run that does not compare.
+    pub effects: Option<Effects<'a>>,
+    /// How many waivers the objects in the paths have that are honoured now.
+    pub waivers: usize,
     /// How many objects were judged.
     pub objects: usize,
     /// How many roots were not rendered, because neither the change nor its rules reach them.
     pub unchanged_roots: usize,
     /// For a run that compares, how many objects there are of each sort, such as `(2, "new")`.
-    sorts: Option<[(usize, &'static str); 5]>,
+    sorts: Option<[(usize, &'static str); 6]>,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(inputs: &Inputs, changes: &Changes, findings: Vec<Finding<'a>>) -> Self {
+    pub fn new(inputs: &'a Inputs, changes: &'a Changes<'a>, findings: Vec<Finding<'a>>) -> Self {
         let judged = || {
             changes
                 .remaining
@@ -38,12 +47,14 @@ impl<'a> Report<'a> {
             (count(|action| *action == Action::Unchanged), "unchanged"),
             (count(|action| matches!(action, Action::NotCompared(_))), "not compared"),
             (count(|action| *action == Action::Delete), "deleted"),
+            (count(|action| *action == Action::Abandon), "abandoned"),
         ];
         let objects =
             changes.remaining.iter().filter(|it| it.is_in_paths && is_judged(it.manifest.kind)).count();
         let (unchanged_roots, caveats) = (inputs.revisions.postponed(), changes.caveats.clone());
-        let mut report =
-            Self { findings, caveats, objects, unchanged_roots, sorts: inputs.compares.then_some(sorts) };
+        let (effects, waivers) = (Effects::of(inputs, changes), count_waivers(inputs, changes));
+        let sorts = inputs.compares.then_some(sorts);
+        let mut report = Self { findings, caveats, effects, waivers, objects, unchanged_roots, sorts };
         if let Some(gap) = report.caveats.first_new_gap.take().filter(|_| report.is_empty()) {
             report
                 .caveats
@@ -64,6 +75,11 @@ impl<'a> Report<'a> {
 
     pub(super) fn notes(&self) -> Vec<String> {
         self.caveats.notes.iter().cloned().chain(self.is_empty().then(|| NOTHING_FOUND.to_owned())).collect()
+    }
+
+    /// The effects as lines that are safe to print.
+    pub(super) fn lines_of_effects(&self) -> Vec<String> {
+        self.effects.iter().flat_map(Effects::lines).map(|line| printable(&line)).collect()
     }
 
     /// The findings that are about a file, and not about the whole run.
@@ -87,7 +103,11 @@ impl<'a> Report<'a> {
             0 => String::new(),
             roots => format!(" Left out {} that the change does not reach.", counted(roots, "root")),
         };
-        format!("{}: {}.{unrendered}", self.what_was_checked(), self.what_was_found())
+        let waivers = match self.waivers {
+            0 => String::new(),
+            waivers => format!(" {} in force.", counted(waivers, "waiver")),
+        };
+        format!("{}: {}.{waivers}{unrendered}", self.what_was_checked(), self.what_was_found())
     }
 
     fn what_was_checked(&self) -> String {
@@ -124,6 +144,11 @@ impl<'a> Report<'a> {
         parts.extend(some(self.caveats.errors.len(), "input error"));
         parts.join(", ")
     }
+}
+
+fn count_waivers(inputs: &Inputs, changes: &Changes) -> usize {
+    let (in_paths, now) = (changes.remaining.iter().filter(|change| change.is_in_paths), SystemTime::now());
+    in_paths.map(|change| waivers_in_force(change.object.as_ref(), &inputs.settings, now).len()).sum()
 }
 
 /// The name by which a code host knows a file. Standard input and a cluster have none.

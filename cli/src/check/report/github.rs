@@ -9,6 +9,8 @@ use crate::manifest::Problem;
 
 /// How many annotations of each level GitHub shows for a step.
 const SHOWN: usize = 10;
+/// The effects share one annotation, and GitHub cuts a long one short.
+const LINES_OF_EFFECTS: usize = 20;
 
 /// Within each level, what matters most comes first.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -52,7 +54,14 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     if let Some((sentence, false)) = &missing {
         writeln!(out, "note: {sentence}")?;
     }
-    writeln!(out, "{}", report.summary())
+    let effects = report.lines_of_effects();
+    if effects.len() > 1 {
+        let more = (effects.len() > LINES_OF_EFFECTS).then(|| "The log has them all.".to_owned());
+        let shown: Vec<_> = effects.iter().take(LINES_OF_EFFECTS).cloned().chain(more).collect();
+        annotate(out, "notice", None, None, "effects", &shown.join("\n"))?;
+    }
+    writeln!(out, "{}", report.summary())?;
+    effects.iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 
 fn annotate(

@@ -6,6 +6,7 @@ use percent_encoding::utf8_percent_encode;
 use serde_json::{Value, json};
 
 use super::contents::{Report, name_on_code_host};
+use super::json::JsonEffects;
 use crate::check::finding::{Finding, Severity};
 use crate::check::pages::{PAGES, Page};
 use crate::console::{URL_SEGMENT, write_json};
@@ -15,7 +16,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut findings: Vec<_> = report.placed_findings().collect();
     findings.sort_by_key(|finding| finding.severity());
     let rule = |page: &Page| json!({"id": page.id, "shortDescription": {"text": page.summary()}, "help": {"text": page.text, "markdown": page.text}});
-    let run = json!({
+    let mut run = json!({
         "tool": {"driver": {
             "name": env!("CARGO_PKG_NAME"),
             "version": env!("CARGO_PKG_VERSION"),
@@ -25,6 +26,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notifications(report)}],
         "results": findings.into_iter().map(result).collect::<Vec<_>>(),
     });
+    // An effect is no fault, so it is no result. Code scanning would keep it open as an alert.
+    if let Some(effects) = &report.effects {
+        run["properties"] = json!(JsonEffects::of(effects));
+    }
     write_json(
         &json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}),
         out,
@@ -39,6 +44,7 @@ fn notifications(report: &Report) -> Vec<Value> {
         .chain(report.caveats.not_checked.iter().map(|problem| of_a_file("warning", problem)))
         .chain(missing.map(|(text, denies)| of_the_run(if denies { "error" } else { "note" }, &text)))
         .chain(report.notes().iter().chain([&report.summary()]).map(|note| of_the_run("note", note)))
+        .chain(report.effects.as_ref().map(|_| of_the_run("note", &report.lines_of_effects().join("\n"))))
         .collect()
 }
 

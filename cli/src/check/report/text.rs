@@ -27,7 +27,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     if let Some((sentence, denies)) = report.missing_supported_versions() {
         writeln!(out, "{}: {sentence}", if denies { "deny" } else { "note" })?;
     }
-    writeln!(out, "{}", report.summary())
+    writeln!(out, "{}", report.summary())?;
+    report.lines_of_effects().iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 
 fn place(file: &str, line: Option<u32>) -> String {
