@@ -8,7 +8,9 @@ mod lookup;
 mod namespaces;
 mod nearest;
 mod others;
+mod owners;
 mod pairing;
+mod pruning;
 mod set;
 
 pub use self::change::{Action, Handover, ObjectChange};

@@ -1,4 +1,4 @@
-//! Gives a manifest that names no namespace the one that a dump has it in.
+//! Gives a manifest that names no namespace the one that a dump or an owner has it in.
 
 use std::collections::{HashMap, HashSet};
 
@@ -49,4 +49,19 @@ pub fn adopt<'a>(manifests: &mut [Namespaced<'a>], dump: &[Namespaced<'a>]) -> V
         manifests[index].namespace = namespace.unwrap_or(manifests[index].namespace);
     }
     ambiguous
+}
+
+/// A file that names no namespace gets one when an Application takes it on. Its objects stay the same ones.
+pub fn adopt_from_owners<'a>(then: &mut [Namespaced<'a>], now: &[Namespaced<'a>]) {
+    let owned = now.iter().filter(|it| it.manifest.owner().is_some());
+    let namespaces: HashMap<_, _> =
+        owned.map(|it| ((it.manifest.kind, &it.manifest.name), it.namespace)).collect();
+    if namespaces.is_empty() {
+        return;
+    }
+    let taken: HashSet<Id> = now.iter().map(|it| it.id()).collect();
+    for earlier in then.iter_mut().filter(|it| it.manifest.namespace.is_none() && !taken.contains(&it.id())) {
+        earlier.namespace =
+            namespaces.get(&(earlier.manifest.kind, &earlier.manifest.name)).unwrap_or(&earlier.namespace);
+    }
 }

@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::change::Action;
+use super::owners::Owners;
 use super::pairing::{Candidate, earlier_versions};
-use crate::manifest::Document;
+use crate::manifest::{Document, Unread, Weight};
 use crate::sources::{Inputs, Side};
 
 /// At least one of its three documents is there.
@@ -40,7 +42,8 @@ impl<'a> OtherChange<'a> {
     }
 }
 
-pub fn pair<'a>(inputs: &'a Inputs) -> Vec<OtherChange<'a>> {
+/// An object that is gone is left out unless it is surely deleted. `new_unread` is what the base did not have.
+pub fn pair<'a>(inputs: &'a Inputs, owners: &Owners, new_unread: &[&Unread]) -> Vec<OtherChange<'a>> {
     let candidate = |document| Candidate::new(document, &inputs.namespace);
     let on =
         |side| Vec::from_iter(inputs.revisions.collections(side).flat_map(|it| &it.others).map(candidate));
@@ -60,10 +63,24 @@ pub fn pair<'a>(inputs: &'a Inputs) -> Vec<OtherChange<'a>> {
         .iter()
         .zip(&in_git.matches)
         .map(|(it, found)| change(it, Some(it.document), found.index().map(|at| then[at].document)));
+    let moved_out: HashSet<_> = inputs.moves.other_arrivals.iter().map(|it| candidate(it).id()).collect();
+    let is_deleted = |gone: &Candidate| {
+        let document = gone.document;
+        // Unread input tells only which of the judged kinds it names.
+        let may_be_in = |unread: &&Unread| {
+            let is_a_gap = unread.weight >= Weight::NotChecked && !unread.may_be_unrelated;
+            (is_a_gap || document.source.location.starts_with(unread.location())) && unread.may_name(document)
+        };
+        owners.fate_of(document).is_none_or(|action| action == Action::Delete)
+            && !(moved_out.contains(&gone.id())
+                || new_unread.iter().any(may_be_in)
+                || inputs.has_become_a_base(document)
+                || document.is_namespace() && inputs.moves.has_templated_namespace)
+    };
     let removed = then
         .iter()
         .zip(&in_git.is_taken)
-        .filter(|(_, is_taken)| !**is_taken)
+        .filter(|(it, is_taken)| !**is_taken && is_deleted(it))
         .map(|(it, _)| change(it, None, Some(it.document)));
     let mut seen: HashSet<_> = now.iter().chain(&then).map(|it| it.id()).collect();
     let only_in_dump = dump.iter().filter(|it| seen.insert(it.id())).map(|it| change(it, None, None));

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::apply::applied;
 use super::change::{Action, ObjectChange};
 use super::others::{self, OtherChange};
+use super::owners::{Owners, Passage};
 use super::pairing::{Candidate, Match, Namespaced, earlier_versions};
 use super::{labels, left_behind, namespaces};
 use crate::manifest::kinds::is_judged;
@@ -20,7 +21,7 @@ use crate::yaml::Node;
 pub struct Changes<'a> {
     /// The objects that the cluster will hold after the change.
     pub remaining: Vec<ObjectChange<'a>>,
-    /// The objects of the base that are deleted or out of sight.
+    /// The objects of the base that are deleted, abandoned or out of sight.
     pub removed: Vec<ObjectChange<'a>>,
     /// The objects of other kinds that bear on ours.
     pub others: Vec<OtherChange<'a>>,
@@ -39,24 +40,40 @@ impl<'a> Changes<'a> {
         let within_paths = then.len();
         then.extend(elsewhere);
         let dump = latest(inputs.dumps.manifests.iter().map(namespaced));
-        let in_git = earlier_versions(&Candidate::all(&now), &Candidate::all(&then));
+        if !inputs.is_namespace_given {
+            namespaces::adopt_from_owners(&mut then, &now);
+        }
+        let mut in_git = earlier_versions(&Candidate::all(&now), &Candidate::all(&then));
+        let (unread_then, unread_now) =
+            (only_on(Side::Base, Side::Now, inputs), only_on(Side::Now, Side::Base, inputs));
+        let owners = Owners::new(inputs, &unread_now);
+        let (mut handovers, mut left_out) = (HashMap::new(), HashSet::new());
+        for (index, found) in in_git.matches.iter_mut().enumerate() {
+            let Some(earlier) = found.index().filter(|earlier| *earlier < within_paths) else { continue };
+            match owners.passage(then[earlier].manifest, now[index].manifest) {
+                Passage::Same => {}
+                Passage::Race(handover) => _ = handovers.insert(index, handover),
+                passage => {
+                    left_out.extend(matches!(passage, Passage::LeftOver).then_some(index));
+                    (*found, in_git.is_taken[earlier]) = (Match::None, false);
+                }
+            }
+        }
 
         let moved_out: HashSet<_> =
             inputs.moves.arrived.iter().map(|manifest| namespaced(manifest).id()).collect();
+        // An owner prunes what it no longer builds, wherever the file has gone.
+        let has_only_moved = |it: &Namespaced| it.manifest.owner().is_none() && moved_out.contains(&it.id());
         let unmatched = then[..within_paths].iter().zip(&in_git.is_taken).filter(|(_, is_taken)| !**is_taken);
-        let mut gone: Vec<_> =
-            unmatched.map(|(it, _)| *it).filter(|it| !moved_out.contains(&it.id())).collect();
-        let mut ambiguous = HashSet::new();
+        let mut gone: Vec<_> = unmatched.map(|(it, _)| *it).filter(|it| !has_only_moved(it)).collect();
         if !inputs.is_namespace_given {
             let (indexes, errors): (Vec<_>, Vec<_>) = namespaces::adopt(&mut now, &dump).into_iter().unzip();
-            ambiguous.extend(indexes);
+            left_out.extend(indexes);
             caveats.errors.extend(errors);
             namespaces::adopt(&mut gone, &dump);
         }
         let in_dump = earlier_versions(&Candidate::all(&now), &Candidate::all(&dump));
 
-        let (unread_then, unread_now) =
-            (only_on(Side::Base, Side::Now, inputs), only_on(Side::Now, Side::Base, inputs));
         let change = |(index, current): (usize, &Namespaced<'a>)| {
             let matches = [in_dump.matches[index], in_git.matches[index]];
             let [in_dump, in_git] = [(matches[0], &dump), (matches[1], &then)]
@@ -70,7 +87,7 @@ impl<'a> Changes<'a> {
                 (*current, stored(*current, in_dump, in_git, inputs));
             ObjectChange {
                 action,
-                handover: None,
+                handover: handovers.get(&index).cloned(),
                 manifest,
                 namespace,
                 is_in_paths: true,
@@ -80,20 +97,24 @@ impl<'a> Changes<'a> {
             }
         };
         let kept =
-            now.par_iter().with_min_len(256).enumerate().filter(|(index, _)| !ambiguous.contains(index));
+            now.par_iter().with_min_len(256).enumerate().filter(|(index, _)| !left_out.contains(index));
         let mut remaining: Vec<_> = kept.map(change).collect();
         caveats.not_checked.extend(remaining.iter().filter_map(not_compared));
 
         let live: HashMap<_, _> = dump.iter().map(|it| (it.id(), it.manifest)).collect();
-        let mut removed =
-            gone.iter().map(|it| removed(*it, live.get(&it.id()).copied(), &unread_now, inputs)).collect();
+        let removal = |it: &Namespaced<'a>| {
+            let action = fate_of(it.manifest, &owners, &unread_now, inputs)?;
+            Some(removed(*it, action, live.get(&it.id()).copied(), inputs))
+        };
+        let mut removed: Vec<_> = gone.iter().filter_map(removal).collect();
+        caveats.notes.extend(removed.iter().filter_map(|change| postponed_deletion(change, &owners)));
         if !dump.is_empty() {
             let in_paths: HashSet<_> = now.iter().chain(&gone).map(|it| it.id()).collect();
             remaining
                 .extend(dump.iter().filter(|it| !in_paths.contains(&it.id())).map(|it| only_in_dump(*it)));
         }
         labels::add_cluster_names(&mut remaining);
-        let others = others::pair(inputs);
+        let others = others::pair(inputs, &owners, &unread_now);
         left_behind::delete_with_their_namespace(&others, &mut remaining, &mut removed);
         Self { remaining, removed, others, caveats }
     }
@@ -178,15 +199,28 @@ fn not_compared(change: &ObjectChange) -> Option<Problem> {
     is_judged(manifest.kind).then(|| manifest.problem(cause))
 }
 
+/// None for an object that never ran.
+fn fate_of(gone: &Manifest, owners: &Owners, new_unread: &[&Unread], inputs: &Inputs) -> Option<Action> {
+    let hidden = || Some(Action::OutOfSight(hiding(gone, new_unread.iter().copied())?.problem.clone()));
+    owners
+        .fate_of(gone)
+        .or_else(hidden)
+        .or_else(|| (!inputs.has_become_a_base(gone)).then_some(Action::Delete))
+}
+
+fn postponed_deletion(change: &ObjectChange, owners: &Owners) -> Option<String> {
+    let ObjectChange { action: Action::Abandon, manifest, namespace, .. } = change else { return None };
+    let why = owners.why_only_postponed(manifest)?;
+    Some(format!("{} {namespace}/{} is not pruned now, but {why}", manifest.kind.name, manifest.name))
+}
+
 fn removed<'a>(
     gone: Namespaced<'a>,
+    action: Action,
     in_dump: Option<&'a Manifest>,
-    new_unread: &[&Unread],
     inputs: &Inputs,
 ) -> ObjectChange<'a> {
     let Namespaced { manifest, namespace } = gone;
-    let hiding = hiding(manifest, new_unread.iter().copied());
-    let action = hiding.map_or(Action::Delete, |unread| Action::OutOfSight(unread.problem.clone()));
     let object = stored(gone, in_dump, Some(manifest), inputs);
     ObjectChange {
         action,

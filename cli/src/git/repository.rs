@@ -78,7 +78,7 @@ impl Repository {
     }
 
     /// Git answers some questions with "no" by failing. That it cannot be run is no answer.
-    fn text_if_any(&self, arguments: &[&str]) -> Result<Option<String>> {
+    pub(super) fn text_if_any(&self, arguments: &[&str]) -> Result<Option<String>> {
         match self.text(arguments) {
             Err(error) if error.is::<Complaint>() => Ok(None),
             answer => answer.map(Some),

@@ -12,6 +12,8 @@ pub struct Collection {
     pub manifests: Vec<Manifest>,
     /// The objects of other kinds that bear on ours, such as a provider's templates and Flux's own.
     pub others: Vec<Document>,
+    /// They are kept only for the names of their keys, which tell what Flux takes from them.
+    pub secrets: Vec<Document>,
     pub unread: Vec<Unread>,
     pub has_documents: bool,
     pub has_kubernetes_documents: bool,
@@ -35,6 +37,7 @@ impl Collection {
     pub fn append(&mut self, other: Self) {
         self.manifests.extend(other.manifests);
         self.others.extend(other.others);
+        self.secrets.extend(other.secrets);
         self.unread.extend(other.unread);
         self.has_documents |= other.has_documents;
         self.has_kubernetes_documents |= other.has_kubernetes_documents;
@@ -48,6 +51,20 @@ impl Collection {
     pub fn clear_statuses(&mut self) {
         let objects = self.manifests.iter_mut().filter_map(|manifest| Arc::get_mut(&mut manifest.object));
         objects.for_each(|object| object.clear_status());
+    }
+
+    /// Gives a namespace to the objects that name none, as Helm and Argo CD do.
+    pub fn fill_in_namespace(&mut self, namespace: &str) {
+        let lacks_one = |document: &Document| document.namespace.is_none() && !document.is_wrapped;
+        for manifest in self.manifests.iter_mut().filter(|it| it.kind.is_namespaced && lacks_one(it)) {
+            let document = Document { namespace: Some(namespace.to_owned()), ..manifest.document.clone() };
+            *manifest = Manifest::new(manifest.kind, document);
+        }
+        for document in
+            self.others.iter_mut().chain(&mut self.secrets).filter(|it| lacks_one(it) && !it.is_namespace())
+        {
+            document.namespace = Some(namespace.to_owned());
+        }
     }
 
     /// Keeps one of equal copies. Of two that differ in one file neither is kept, since either may be a patch.

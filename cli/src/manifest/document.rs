@@ -9,6 +9,7 @@ use cluster_lifecycle_engine::read::Text;
 use compact_str::CompactString;
 use serde_json::Value;
 
+use super::owner::Owner;
 use super::problem::Problem;
 use super::source::{Origin, Position, Source};
 use super::stored::Stored;
@@ -58,6 +59,11 @@ impl Document {
         self.group.is_empty() && self.kind_name == "Namespace"
     }
 
+    /// For a file of settings, which is no Kubernetes object.
+    pub fn without_a_kind(tree: Node, source: &Arc<Source>) -> Self {
+        Self::new(&Item { node: &tree, api_version: "", kind: "", wrapper: None }, source)
+    }
+
     /// The object as [`Stored`] gives it, with no defaults.
     pub fn json(&self) -> Value {
         Stored::new(&self.tree).to_json()
@@ -82,6 +88,20 @@ impl Document {
             Origin::Rendered(rendering) => rendering.trace(&self.tree, path),
             Origin::Live => None,
         }
+    }
+
+    pub fn owner(&self) -> Option<&Arc<Owner>> {
+        self.source.rendering()?.owner()
+    }
+
+    /// Whether it tells Flux or Argo CD to apply other objects.
+    pub fn is_declaration(&self) -> bool {
+        matches!(
+            (self.group.as_str(), self.kind_name.as_str()),
+            ("kustomize.toolkit.fluxcd.io", "Kustomization")
+                | ("helm.toolkit.fluxcd.io", "HelmRelease")
+                | ("argoproj.io", "Application" | "ApplicationSet")
+        )
     }
 
     /// A problem at the object's first line.

@@ -2,7 +2,9 @@
 
 mod collection;
 mod document;
+mod field;
 pub mod kinds;
+mod owner;
 mod placeholders;
 mod problem;
 mod recognise;
@@ -13,9 +15,11 @@ mod wrappers;
 
 pub use self::collection::Collection;
 pub use self::document::{Document, Manifest};
+pub use self::field::Field;
+pub use self::owner::Owner;
 pub use self::problem::Problem;
 pub use self::recognise::{RENDER_IT, read};
-pub use self::source::{Origin, Position, Rendering, Source};
+pub use self::source::{Excerpt, Origin, Position, Rendering, Source};
 pub use self::stored::Stored;
 pub use self::unread::{Unread, Weight};
 pub use self::wrappers::objects_in;

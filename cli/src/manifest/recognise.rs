@@ -34,7 +34,7 @@ pub fn read(source: Source, is_named: bool) -> Collection {
 fn read_part(source: &Arc<Source>, is_named: bool, part: Range<usize>) -> Collection {
     let text = &source.text[part.clone()];
     // A tree takes many times the memory of its text, so none is built for what cannot be ours.
-    if !kinds::may_matter(text) {
+    if !kinds::may_matter(text) && !text.contains("kind: Secret") {
         let is_content = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
         return Collection {
             has_documents: text.lines().any(is_content),
@@ -189,9 +189,14 @@ impl<'a> Reading<'a> {
             }
             _ => {
                 let is_kept = kinds::bears_on_ours(api_version, item.kind);
+                let document = || Document::new(item, self.source);
+                let kept = is_kept.then(document);
+                let is_about_a_declaration = kept.as_ref().is_some_and(Document::is_declaration);
+                let unread = self.foreign(item, document_mentions_ours());
                 Collection {
-                    others: Vec::from_iter(is_kept.then(|| Document::new(item, self.source))),
-                    unread: Vec::from_iter(self.foreign(item, document_mentions_ours())),
+                    others: Vec::from_iter(kept),
+                    secrets: Vec::from_iter(((*api_version, item.kind) == ("v1", "Secret")).then(document)),
+                    unread: Vec::from_iter(unread.map(|it| it.about_a_declaration(is_about_a_declaration))),
                     ..Collection::default()
                 }
             }

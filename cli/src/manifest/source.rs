@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::owner::Owner;
 use super::problem::Problem;
 use crate::system::files;
-use crate::yaml::Node;
+use crate::yaml::{Node, Value};
 
 /// How a text came about.
 pub enum Origin {
@@ -29,6 +30,27 @@ pub trait Rendering: Send + Sync {
 
     /// What to tell the user when the output still has a placeholder, such as `${ in spec.version`.
     fn still_a_template(&self, placeholder: &str) -> String;
+
+    /// Like [`Self::trace`], for a part of a field whose text is itself a document, such as a patch.
+    fn trace_excerpt(&self, object: &Node, path: &str, excerpt: &Excerpt) -> Option<Position> {
+        Some(self.trace(object, path)?.narrowed(object.follow(path).node.text()?, excerpt))
+    }
+
+    /// The object of Flux or Argo CD that applies the output, if one does.
+    fn owner(&self) -> Option<&Arc<Owner>> {
+        None
+    }
+
+    /// Whether the output is the very text of the file that it is named after.
+    fn keeps_lines(&self) -> bool {
+        false
+    }
+}
+
+/// A field of a document that is written as one string in another. The offsets are within that string.
+pub struct Excerpt {
+    pub start: usize,
+    pub value: Range<usize>,
 }
 
 /// A field in a file that the user can edit.
@@ -60,6 +82,20 @@ impl Position {
             start: start_in_file,
             value: found.map_or(within, |at| at..at + value.len()),
         }
+    }
+
+    /// From the position of a string with this text, to that of a part of it.
+    pub fn narrowed(self, text: &str, Excerpt { start, value }: &Excerpt) -> Self {
+        let offset = self.value.start;
+        if self.source.text.get(self.value.clone()) == Some(text) {
+            return Self { start: offset + start, value: offset + value.start..offset + value.end, ..self };
+        }
+        Self::inside_string(
+            &self.source,
+            &Node::new(Value::Text(text.into()), self.value),
+            *start,
+            value.clone(),
+        )
     }
 
     pub fn line(&self) -> u32 {
@@ -105,7 +141,9 @@ impl Source {
 
     /// Only a file's problem has a line, since a line of rendered text would mean nothing to the user.
     pub fn problem(&self, offset: Option<usize>, cause: impl ToString) -> Problem {
-        let line = offset.filter(|_| matches!(self.origin, Origin::File)).map(|offset| self.line_at(offset));
+        let has_lines =
+            matches!(self.origin, Origin::File) || self.rendering().is_some_and(Rendering::keeps_lines);
+        let line = offset.filter(|_| has_lines).map(|offset| self.line_at(offset));
         Problem { line, ..Problem::new(&self.name, cause) }
     }
 

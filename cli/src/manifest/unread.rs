@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use cluster_lifecycle_engine::model::Kind;
 
-use super::document::Manifest;
+use super::document::Document;
 use super::kinds::{has_word, named_in};
 use super::problem::Problem;
 use crate::system::files::digest;
@@ -36,6 +36,12 @@ pub struct Unread {
     names: Option<Arc<str>>,
     /// It is equal in two revisions if the input is the same in both.
     pub digest: u64,
+    /// It stands for all that a root would give, and so for all that is at or below its location.
+    pub is_whole_root: bool,
+    /// Nothing shows that it has any of our kinds, as with a chart from a registry.
+    pub may_be_unrelated: bool,
+    /// It says that an object of Flux or Argo CD holds or patches ours, which is no gap once that is rendered.
+    pub is_about_a_declaration: bool,
 }
 
 impl Unread {
@@ -47,6 +53,9 @@ impl Unread {
             kinds: Vec::new(),
             names: None,
             digest: digest(location),
+            is_whole_root: false,
+            may_be_unrelated: false,
+            is_about_a_declaration: false,
         }
     }
 
@@ -57,6 +66,14 @@ impl Unread {
 
     pub fn with_weight(self, weight: Weight) -> Self {
         Self { weight, ..self }
+    }
+
+    pub fn for_a_whole_root(self, mentions_ours: bool) -> Self {
+        Self { is_whole_root: true, may_be_unrelated: !mentions_ours, ..self }
+    }
+
+    pub(super) fn about_a_declaration(self, is_about_a_declaration: bool) -> Self {
+        Self { is_about_a_declaration, ..self }
     }
 
     pub fn with_kinds(self, kinds: Vec<&'static Kind>) -> Self {
@@ -85,9 +102,14 @@ impl Unread {
     }
 
     /// Whether this object of another revision may be in it.
-    pub fn may_hold(&self, manifest: &Manifest) -> bool {
-        let is_at_its_place = manifest.source.location.starts_with(&self.location);
-        let may_be_its_kind = self.kinds.contains(&manifest.kind) || self.kinds.is_empty() && is_at_its_place;
-        may_be_its_kind && self.names.as_deref().is_none_or(|names| has_word(names, &manifest.name))
+    pub fn may_hold(&self, document: &Document) -> bool {
+        let is_at_its_place = document.source.location.starts_with(&self.location);
+        let names_its_kind = self.kinds.iter().any(|kind| kind.name == document.kind_name);
+        (names_its_kind || is_at_its_place && (self.kinds.is_empty() || self.is_whole_root))
+            && self.may_name(document)
+    }
+
+    pub fn may_name(&self, document: &Document) -> bool {
+        self.names.as_deref().is_none_or(|names| has_word(names, &document.name))
     }
 }

@@ -12,6 +12,9 @@ use crate::system::interrupt;
 use crate::system::paths::WORKING_DIRECTORY;
 use crate::system::scratch::Scratch;
 
+/// A proxy for renderers. No such port exists, so a download fails before it connects.
+pub const NO_PROXY_AT_ALL: &str = "http://127.0.0.1:65536";
+
 pub struct Stage(Scratch);
 
 impl Stage {

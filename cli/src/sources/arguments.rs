@@ -17,7 +17,7 @@ use super::settings;
 use crate::git::Tree;
 use crate::manifest::kinds::is_judged;
 use crate::manifest::{Collection, Problem, Unread, Weight};
-use crate::render::Kustomize;
+use crate::render::Renderers;
 use crate::system::paths::{GivenPath, STDIN, name_of};
 use crate::walk::Exclusions;
 
@@ -62,7 +62,8 @@ impl Arguments {
         let (mut paths, mut notes) = (given(&self.paths), Vec::new());
         let compares =
             base.is_some() || !self.previous.is_empty() || self.connection.live && !paths.is_empty();
-        let reader = Reader { keeps_statuses: base.is_none(), ..self.reader()? };
+        let renderers = Renderers::new(self.allow_remote, base);
+        let reader = Reader { keeps_statuses: base.is_none(), renderers, ..self.reader()? };
         let base = base
             .map(|revision| Base::open(revision, &paths, &mut notes))
             .transpose()
@@ -112,7 +113,12 @@ impl Arguments {
 
     pub(super) fn reader(&self) -> Result<Reader> {
         let excluded = Exclusions::new(&self.exclude).context("--exclude")?;
-        Ok(Reader { excluded, command: self.render.clone(), ..self.plain_reader()? })
+        Ok(Reader {
+            excluded,
+            command: self.render.clone(),
+            builds_as_declared: true,
+            ..self.plain_reader()?
+        })
     }
 
     /// Whether nothing in this folder is left out by the paths or by `--exclude`.
@@ -124,7 +130,8 @@ impl Arguments {
         Ok(Reader {
             excluded: Exclusions::new(&[])?,
             command: None,
-            kustomize: Kustomize::new(self.allow_remote),
+            renderers: Renderers::new(self.allow_remote, None),
+            builds_as_declared: false,
             namespace: self.namespace.as_deref().unwrap_or(DEFAULT_NAMESPACE).to_owned(),
             keeps_statuses: true,
         })
@@ -187,8 +194,10 @@ fn survey_both(base: &Base, reader: &Reader, paths: &mut Vec<GivenPath>) -> Resu
     }
     paths.retain(|given| !deleted.contains(&given.location));
 
-    let now = reader.survey(&Tree::Working, paths)?;
-    let mut revisions = Revisions::new(now, reader.survey(&base.tree(), &base.paths).context("--base")?);
+    let then = reader.survey(&base.tree(), &base.paths).context("--base")?;
+    // What only Flux or Argo CD built does not become a manifest of its own when they let it go.
+    let retired = then.deliveries.files.iter().filter(|file| !base.has_changed(file)).cloned().collect();
+    let mut revisions = Revisions::new(reader.survey_without(&Tree::Working, paths, &retired)?, then);
     revisions.add_unread(Side::Now, base.changes_off_disk(reader).context("--base")?);
     revisions.add_unread(Side::Base, base.submodules_without_history());
     Ok(revisions)

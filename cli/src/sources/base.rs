@@ -10,7 +10,7 @@ use super::reader::Reader;
 use crate::git::{Checkout, FileChange, Repository, Resolved, Scope, Tree};
 use crate::manifest::kinds::may_be_looked_up;
 use crate::manifest::{Unread, Weight};
-use crate::system::paths::{GivenPath, name_at};
+use crate::system::paths::{GivenPath, name_at, repository_around};
 use crate::walk::{File, LEADS_OUTSIDE, is_walked, may_give_objects};
 
 pub struct Base {
@@ -19,7 +19,7 @@ pub struct Base {
     pub repository: Repository,
     pub commit: String,
     pub checkout: Arc<Checkout>,
-    /// The files in which the working tree differs from it.
+    /// The files in which the working tree differs from it, in sorted order.
     pub changed: Vec<PathBuf>,
     /// The paths of the run, but for standard input.
     pub paths: Vec<GivenPath>,
@@ -54,7 +54,8 @@ impl Base {
         // Were these files in the base alone, they would look deleted.
         let outside_sparse_checkout = repository.outside_sparse_checkout()?;
         checkout.leave_out(&outside_sparse_checkout);
-        let changed = repository.changed_since(&commit)?;
+        let mut changed = repository.changed_since(&commit)?;
+        changed.sort();
         Ok(Some(Self {
             name: revision.to_owned(),
             repository,
@@ -68,6 +69,12 @@ impl Base {
 
     pub fn tree(&self) -> Tree {
         Tree::Earlier(self.checkout.clone())
+    }
+
+    /// Git does not list the files of a submodule, so those may have.
+    pub fn has_changed(&self, file: &Path) -> bool {
+        self.changed.binary_search_by(|changed| changed.as_path().cmp(file)).is_ok()
+            || repository_around(file) != Some(&self.repository.top)
     }
 
     /// Whether the base has a file or folder here.

@@ -22,13 +22,13 @@ impl Caveats {
         let mut caveats = Self { notes: inputs.notes.clone(), ..Self::default() };
         let in_base: HashSet<_> = inputs.revisions.unread(Side::Base).map(|unread| unread.digest).collect();
         let mut listed = HashSet::new();
-        for Unread { weight, problem, digest, .. } in
+        for Unread { weight, problem, digest, may_be_unrelated, .. } in
             inputs.revisions.unread(Side::Now).chain(&inputs.dumps.unread)
         {
             let is_new = !in_base.contains(digest);
             // What was wrong before, and is not touched, must not hold up every other change.
             let weight = if *weight == Weight::Wrong && !is_new { Weight::NotChecked } else { *weight };
-            if weight == Weight::NotChecked && is_new {
+            if weight == Weight::NotChecked && is_new && !may_be_unrelated {
                 caveats.first_new_gap.get_or_insert_with(|| problem.clone());
             }
             // A file with many templates is listed once. A live cluster has no lines, and each cause counts.

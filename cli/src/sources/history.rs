@@ -16,6 +16,7 @@ use super::inputs::Inputs;
 use super::moves::Moves;
 use crate::git::{Checkout, Commit, FileChange, Repository, Tree};
 use crate::manifest::{self, Collection, Manifest, Origin, Source, Weight};
+use crate::render::{Root, Sought};
 use crate::system::paths::GivenPath;
 use crate::walk::{is_kustomization, is_walked};
 
@@ -66,6 +67,8 @@ struct Trail {
     /// Its own location, which tells wrappers in one file apart.
     location: Arc<Path>,
     made_from: MadeFrom,
+    /// Flux or Argo CD applied it, so its home is no file.
+    has_owner: bool,
 }
 
 enum MadeFrom {
@@ -83,7 +86,13 @@ impl Trail {
             Some(rendering) => rendering.inputs().map_or(MadeFrom::Anything, MadeFrom::Files),
         };
         let real = tree.resolve(&home).found().unwrap_or_else(|| home.to_path_buf());
-        Self { home, real, location: manifest.location.clone(), made_from }
+        Self {
+            home,
+            real,
+            location: manifest.location.clone(),
+            made_from,
+            has_owner: manifest.owner().is_some(),
+        }
     }
 }
 
@@ -202,6 +211,7 @@ impl Log<'_, '_> {
             }
             if is_kustomization(location)
                 || before.is_none()
+                || !paths_in(text(before)).eq(paths_in(text(after)))
                 || !versions_in(text(before)).eq(versions_in(text(after)))
             {
                 to_render.extend(rendered);
@@ -233,6 +243,19 @@ impl Log<'_, '_> {
         not_found
     }
 
+    /// An owner's inputs may be anywhere, so all the paths are read. Returns the searches that find nothing.
+    fn look_in_all_paths(&mut self, before: &Tree, searches: Vec<usize>) -> Result<Vec<usize>> {
+        let objects: Vec<_> = searches.iter().map(|index| self.searches[*index].asked.in_base).collect();
+        let may_give_one = |root: &dyn Root| {
+            objects.iter().any(|it| {
+                root.may_give(Sought { kind: Some(it.kind.name), namespace: None, name: Some(&it.name) })
+            })
+        };
+        let mut earlier = self.inputs.reader.read_some(before, &self.base.paths, may_give_one)?;
+        earlier.unread.retain(|unread| objects.iter().any(|it| unread.may_hold(it)));
+        Ok(self.look_in(&earlier, searches, Some(before)))
+    }
+
     /// Renders the homes of some objects in the parent, and looks for those that the commit moved.
     fn look_in_checkout(
         &mut self,
@@ -254,14 +277,18 @@ impl Log<'_, '_> {
         };
         let (before, reader) = (tree_of(parent)?, &self.inputs.reader);
 
-        let mut by_home = HashMap::<_, Vec<_>>::new();
+        let (mut by_home, mut owned) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for index in to_render {
             let search = &mut self.searches[index];
             search.renderings += 1;
             match search.renderings > MAX_RENDERINGS {
                 true => search.answer = Some(History::Unknown),
+                false if search.trail.has_owner => owned.push(index),
                 false => by_home.entry(search.trail.home.clone()).or_default().push(index),
             }
+        }
+        if !owned.is_empty() {
+            not_found.extend(self.look_in_all_paths(&before, owned)?);
         }
         let homes: Vec<_> = by_home.keys().map(|home| GivenPath::at(home)).collect();
         let mut by_source = HashMap::<Arc<Path>, Collection>::new();
@@ -296,6 +323,13 @@ impl Log<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// The lines by which Flux or Argo CD picks a folder or a values file, and so perhaps another version.
+fn paths_in(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    static PATH: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m-u)\bpath: .*$|\S+\.ya?ml\b").expect("a valid pattern"));
+    PATH.find_iter(text).map(|found| found.as_bytes())
 }
 
 /// What looks like a version or a digest. A commit that changes none of these is not worth rendering.

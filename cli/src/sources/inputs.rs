@@ -8,7 +8,7 @@ use super::live::Hidden;
 use super::moves::Moves;
 use super::reader::Reader;
 use super::revisions::{Revisions, Side};
-use crate::manifest::{Collection, Manifest};
+use crate::manifest::{Collection, Document, Manifest};
 use crate::render::{Sought, Wanted};
 use crate::system::paths::GivenPath;
 
@@ -68,13 +68,25 @@ impl Inputs {
     pub(super) fn find_moves(&mut self, dumps: &[GivenPath]) -> Result<()> {
         let Some(base) = &self.base else { return Ok(()) };
         let places = |side| -> foldhash::HashSet<_> {
-            self.revisions.manifests(side).map(|it| (it.kind, &it.name, it.location.as_os_str())).collect()
+            let others = self.revisions.collections(side).flat_map(|collection| &collection.others);
+            let all = self.revisions.manifests(side).map(|manifest| &manifest.document).chain(others);
+            all.map(|it| (&it.kind_name, &it.name, it.location.as_os_str())).collect()
         };
         // A deleted path is in no shell's glob, so nothing within the paths shows that it is gone.
         if self.reader.command.is_some() || places(Side::Now) != places(Side::Base) {
             self.moves = Moves::outside_the_paths(base, dumps, &self.reader).context("--base")?;
         }
         Ok(())
+    }
+
+    /// Whether an object of the base stood in files that are the same still, and that Flux or Argo CD now builds
+    /// into other objects. It was then a base with placeholder names, and never ran.
+    pub fn has_become_a_base(&self, gone: &Document) -> bool {
+        let file = &*gone.source.location;
+        let inputs = || gone.source.rendering().map_or(Some(vec![file.to_owned()]), |it| it.inputs());
+        let is_unchanged =
+            |base: &Base| inputs().is_some_and(|all| !all.iter().any(|it| base.has_changed(it)));
+        self.revisions.is_only_built(file) && self.base.as_ref().is_some_and(is_unchanged)
     }
 
     /// Whether an object that is gone from outside the paths was in a path like them. With

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::base::Base;
 use super::reader::Reader;
 use crate::git::Tree;
-use crate::manifest::Manifest;
+use crate::manifest::{Collection, Document, Manifest, Source};
 use crate::system::paths::{GivenPath, name_at};
 use crate::walk::may_give_objects;
 
@@ -18,6 +18,10 @@ pub struct Moves {
     pub gone: Vec<Manifest>,
     /// These objects are new in their file, so they may have come from elsewhere.
     pub arrived: Vec<Manifest>,
+    /// Those of other kinds that are new in their file.
+    pub other_arrivals: Vec<Document>,
+    /// A chart's template that the change has touched makes a Namespace, whose name only rendering would tell.
+    pub has_templated_namespace: bool,
 }
 
 impl Moves {
@@ -30,6 +34,11 @@ impl Moves {
         let mut moves = Self::between(&base.tree(), &Tree::Working, &changed, &base.paths, reader)?;
         moves.gone.retain(|manifest| is_outside(&manifest.location));
         moves.arrived.retain(|manifest| is_outside(&manifest.location));
+        moves.other_arrivals.retain(|document| is_outside(&document.location));
+        let templates = base.changed.iter().filter(|file| file.iter().any(|folder| folder == "templates"));
+        let texts = templates
+            .filter_map(|file| Source::read(&Tree::Working.resolve(file).found()?, String::new(), file).ok());
+        moves.has_templated_namespace = texts.into_iter().any(|it| it.text.contains("kind: Namespace"));
         Ok(moves)
     }
 
@@ -47,19 +56,25 @@ impl Moves {
             }
             Some(_) => removed_paths(before, after, files, paths)?,
         };
-        let read = |tree: &Tree| -> Result<Vec<Manifest>> {
+        let read = |tree: &Tree| -> Result<Collection> {
             let to_read: Vec<_> =
                 to_read.iter().filter(|it| !tree.is_working() || it.location.exists()).cloned().collect();
-            Ok(reader.read(tree, &to_read)?.manifests)
+            reader.read(tree, &to_read)
         };
-        let (mut gone, mut arrived) = (read(before)?, read(after)?);
+        let (before, after) = (read(before)?, read(after)?);
+        let place = |it: &Document| {
+            (it.kind_name.clone(), it.namespace.clone(), it.name.clone(), it.location.clone())
+        };
+        let earlier: HashSet<_> = before.others.iter().map(place).collect();
+        let other_arrivals = after.others.into_iter().filter(|it| !earlier.contains(&place(it))).collect();
+        let (mut gone, mut arrived) = (before.manifests, after.manifests);
         let place = |it: &Manifest| (it.kind, it.namespace.clone(), it.name.clone(), it.location.clone());
         let (earlier, later): (HashSet<_>, HashSet<_>) =
             (gone.iter().map(place).collect(), arrived.iter().map(place).collect());
         gone.retain(|manifest| !later.contains(&place(manifest)));
         arrived.retain(|manifest| !earlier.contains(&place(manifest)));
         gone.retain(|manifest| !reader.excluded.hides(&name_at(&manifest.source.location)));
-        Ok(Self { gone, arrived })
+        Ok(Self { gone, arrived, other_arrivals, has_templated_namespace: false })
     }
 }
 

@@ -1,16 +1,19 @@
 //! Reads the paths of one tree: its plain files, and the roots that are there to render.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::console::progress;
 use crate::git::{Scope, Tree};
 use crate::manifest::kinds::mentions_our_groups;
-use crate::manifest::{self, Collection, RENDER_IT, Source, Unread, Weight};
-use crate::render::{CommandRoot, Kustomize, Output, Root};
+use crate::manifest::{self, Collection, Owner, RENDER_IT, Source, Unread, Weight};
+use crate::render::{
+    CommandRoot, Discovered, Output, Renderers, Root, Start, Workspace, discover, without_deliveries,
+};
 use crate::system::paths::{GivenPath, STDIN, STDIN_NAME, name_of};
 use crate::walk::{Chart, Exclusions, File, walk};
 
@@ -18,7 +21,9 @@ pub struct Reader {
     pub excluded: Exclusions,
     /// The command of `--render`.
     pub command: Option<String>,
-    pub kustomize: Kustomize,
+    pub renderers: Renderers,
+    /// It is false for a dump, whose objects of Flux and Argo CD say nothing of the files around it.
+    pub builds_as_declared: bool,
     /// The namespace of objects that name none.
     pub namespace: String,
     pub keeps_statuses: bool,
@@ -29,12 +34,34 @@ pub struct Reader {
 pub struct Survey {
     pub files: Collection,
     pub roots: Vec<Arc<dyn Root>>,
+    pub deliveries: Deliveries,
+}
+
+/// What the objects of Flux and Argo CD in one tree lay claim to.
+#[derive(Default)]
+pub struct Deliveries {
+    pub owners: Vec<Arc<Owner>>,
+    /// The files that are judged only as they are built.
+    pub files: HashSet<PathBuf>,
+    /// The locations of the owners that are known without rendering to apply nothing.
+    pub empty: HashSet<Arc<Path>>,
 }
 
 impl Reader {
     /// Reads the files and renders every root.
     pub fn read(&self, tree: &Tree, paths: &[GivenPath]) -> Result<Collection> {
-        let Survey { files, roots } = self.survey(tree, paths)?;
+        self.read_some(tree, paths, |_| true)
+    }
+
+    /// Reads the files and renders the roots that are wanted.
+    pub fn read_some(
+        &self,
+        tree: &Tree,
+        paths: &[GivenPath],
+        is_wanted: impl Fn(&dyn Root) -> bool,
+    ) -> Result<Collection> {
+        let Survey { files, mut roots, .. } = self.survey(tree, paths)?;
+        roots.retain(|root| is_wanted(root.as_ref()));
         let rendered = self.render(&roots)?.into_iter().map(|output| match output {
             Output::Rendered(collection) => collection,
             Output::NotRendered(unread) => unread.into(),
@@ -43,7 +70,17 @@ impl Reader {
     }
 
     pub fn survey(&self, tree: &Tree, paths: &[GivenPath]) -> Result<Survey> {
-        let Some(command) = &self.command else { return self.survey_files(tree, paths) };
+        self.survey_without(tree, paths, &HashSet::default())
+    }
+
+    /// `retired` are files that count only if Flux or Argo CD builds them.
+    pub fn survey_without(
+        &self,
+        tree: &Tree,
+        paths: &[GivenPath],
+        retired: &HashSet<PathBuf>,
+    ) -> Result<Survey> {
+        let Some(command) = &self.command else { return self.survey_files(tree, paths, retired) };
         if let Tree::Earlier(checkout) = tree {
             checkout.provide_all()?;
         }
@@ -53,10 +90,7 @@ impl Reader {
             tree: tree.clone(),
             given: given.clone(),
         };
-        Ok(Survey {
-            files: Collection::default(),
-            roots: paths.map(|given| Arc::new(root(given)) as _).collect(),
-        })
+        Ok(Survey { roots: paths.map(|given| Arc::new(root(given)) as _).collect(), ..Survey::default() })
     }
 
     /// Renders on every core, and gives one output for each root.
@@ -76,40 +110,58 @@ impl Reader {
 
     pub fn tidy(&self, mut collection: Collection) -> Collection {
         collection.drop_repeats(&self.namespace);
+        if self.builds_as_declared && self.command.is_none() {
+            collection.unread.retain(|unread| !unread.is_about_a_declaration);
+        }
         if !self.keeps_statuses {
             collection.clear_statuses();
         }
         collection
     }
 
-    fn survey_files(&self, tree: &Tree, paths: &[GivenPath]) -> Result<Survey> {
+    fn survey_files(&self, tree: &Tree, paths: &[GivenPath], retired: &HashSet<PathBuf>) -> Result<Survey> {
         let locations: Vec<_> = paths.iter().map(|given| given.location.clone()).collect();
         tree.provide(&locations, Scope::Walked)?;
         let mut found = walk(tree, paths, &self.excluded);
-        let kustomizations = self.kustomize.take_roots(tree, &locations, &mut found)?;
+        let kustomizations = self.renderers.kustomize.take_roots(tree, &locations, &mut found)?;
 
         let read: Vec<_> = found.files.par_iter().map(|file| self.tidy(read_file(tree, file))).collect();
-        let mut files: Collection =
-            [Collection { unread: found.unread, ..Collection::default() }].into_iter().chain(read).collect();
+        let Discovered { roots, claimed, owners, empty, collection } = if self.builds_as_declared {
+            let starts =
+                found.files.iter().zip(&read).map(|(file, read)| Start::new(&file.real, read)).collect();
+            discover(
+                &Workspace::new(&self.renderers, tree, &self.excluded),
+                starts,
+                &kustomizations.roots,
+                retired,
+            )?
+        } else {
+            without_deliveries(&kustomizations.roots)
+        };
+        let stands_alone = |file: &Path| !claimed.contains(file) && !retired.contains(file);
+        let alone =
+            found.files.iter().zip(read).filter(|(file, _)| stands_alone(&file.real)).map(|(_, read)| read);
+        let walked = Collection { unread: found.unread, ..Collection::default() };
+        let mut files: Collection = [walked].into_iter().chain(alone).chain([collection]).collect();
         // Beside other objects, a Component that nothing uses is no gap in what was checked.
-        let is_alone = files.manifests.is_empty() && kustomizations.roots.is_empty();
+        let is_alone = files.manifests.is_empty() && roots.is_empty();
         let weight = if is_alone { Weight::NotChecked } else { Weight::Note };
-        files
-            .unread
-            .extend(kustomizations.unused_components.into_iter().map(|unread| unread.with_weight(weight)));
+        let unused = kustomizations.unused_components.into_iter().filter(|it| stands_alone(it.location()));
+        files.unread.extend(unused.map(|unread| unread.with_weight(weight)));
 
-        for Chart { file, templates } in &found.charts {
+        for Chart { file, templates } in found.charts.iter().filter(|chart| stands_alone(&chart.file.real)) {
             let folder = name_of(&Path::new(&file.name).with_file_name(""));
             let cause = format!(
-                "this is a Helm chart; check its values files with --render 'helm template {folder} --values {{}}'"
+                "this is a Helm chart; check its values files with --render 'helm template {folder} --values {{}}', \
+                 or check it together with the HelmRelease or the Application that uses it"
             );
             files.unread.extend(unread_templates(tree, file, templates, cause)?);
         }
-        for file in &found.templates {
+        for file in found.templates.iter().filter(|file| stands_alone(&file.real)) {
             let cause = format!("this is a template; {RENDER_IT}");
             files.unread.extend(unread_templates(tree, file, std::slice::from_ref(file), cause)?);
         }
-        Ok(Survey { files, roots: kustomizations.roots })
+        Ok(Survey { files, roots, deliveries: Deliveries { owners, files: claimed, empty } })
     }
 }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::reader::{Reader, Survey};
-use crate::manifest::{self, Collection, Manifest, Source, Unread};
+use super::reader::{Deliveries, Reader, Survey};
+use crate::manifest::{self, Collection, Manifest, Owner, Source, Unread};
 use crate::render::{Output, Root};
 
 #[derive(Clone, Copy)]
@@ -19,6 +19,7 @@ pub enum Side {
 pub struct Revisions {
     files: BothSides<Collection>,
     roots: Vec<RootPair>,
+    deliveries: BothSides<Deliveries>,
     /// The resource files of the roots that could not be rendered, by location.
     stand_ins: BothSides<BTreeMap<Arc<Path>, Collection>>,
 }
@@ -49,7 +50,12 @@ impl Revisions {
             RootPair { is_unchanged: now.is_some() && now == base, roots, outputs: None }
         };
         let roots = pairs.into_iter().map(pair).collect();
-        Self { files: [now.files, base.files], roots, stand_ins: Default::default() }
+        Self {
+            files: [now.files, base.files],
+            roots,
+            deliveries: [now.deliveries, base.deliveries],
+            stand_ins: Default::default(),
+        }
     }
 
     /// Objects that come from elsewhere than the paths, and are judged like theirs.
@@ -72,6 +78,21 @@ impl Revisions {
 
     pub fn unread(&self, side: Side) -> impl Iterator<Item = &Unread> {
         self.collections(side).flat_map(|collection| &collection.unread)
+    }
+
+    /// Every object of Flux or Argo CD that applies others, whether or not those are ours.
+    pub fn owners(&self, side: Side) -> impl Iterator<Item = &Owner> {
+        self.deliveries[side as usize].owners.iter().map(|owner| &**owner)
+    }
+
+    /// Whether this file is now judged only as Flux or Argo CD builds it.
+    pub fn is_only_built(&self, file: &Path) -> bool {
+        self.deliveries[Side::Now as usize].files.contains(file)
+    }
+
+    /// Whether the owner at this location is known to apply no object at all.
+    pub fn is_empty_now(&self, location: &Path) -> bool {
+        self.deliveries[Side::Now as usize].empty.contains(location)
     }
 
     /// How many roots have not been rendered, because they are unchanged and nothing has asked for them.
@@ -104,10 +125,13 @@ impl Revisions {
             let now = next_if(pair.roots[0].is_some());
             let base = if pair.is_unchanged { now.clone() } else { next_if(pair.roots[1].is_some()) };
             // Mere resource files must not be compared with what the other revision rendered from them.
-            if let Some(failure) = now.1.filter(|_| pair.roots[1].is_none() || base.1.is_some()) {
+            if let Some(failure) = now.1.as_ref().filter(|_| pair.roots[1].is_none() || base.1.is_some()) {
                 for (root, stand_ins) in pair.roots.iter().zip(&mut self.stand_ins) {
-                    root.iter().for_each(|root| add_stand_ins(root.as_ref(), &failure, reader, stand_ins));
+                    root.iter().for_each(|root| add_stand_ins(root.as_ref(), failure, reader, stand_ins));
                 }
+            }
+            if let Some(root) = pair.roots[0].as_ref().filter(|_| !now.0.has_kubernetes_documents) {
+                self.deliveries[Side::Now as usize].empty.insert(root.location().into());
             }
             pair.outputs = Some([now.0, base.0]);
         }

@@ -2,6 +2,7 @@
 
 pub mod files;
 pub mod interrupt;
+pub mod memo;
 pub mod paths;
 pub mod programs;
 pub mod scratch;

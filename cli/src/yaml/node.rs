@@ -81,6 +81,30 @@ impl Node {
         if let Value::Text(text) = &self.value { Some(text) } else { None }
     }
 
+    /// A text, a number or a truth value, as a template would print it.
+    pub fn scalar(&self) -> Option<String> {
+        match &self.value {
+            Value::Text(text) => Some(text.to_string()),
+            Value::Number(number) => Some(number.to_string()),
+            Value::Bool(value) => Some(value.to_string()),
+            _ => None,
+        }
+    }
+
+    /// Each scalar at or below this node, with its path from here.
+    pub fn leaves(&self) -> Vec<(String, &Node)> {
+        let (mut leaves, mut next) = (Vec::new(), vec![(String::new(), self)]);
+        while let Some((path, node)) = next.pop() {
+            let dot = if path.is_empty() { "" } else { "." };
+            next.extend(node.members().iter().rev().map(|it| (format!("{path}{dot}{}", it.key), &it.value)));
+            next.extend(
+                node.entries().iter().enumerate().rev().map(|(at, it)| (format!("{path}[{at}]"), it)),
+            );
+            leaves.extend((!matches!(node.value, Value::List(_) | Value::Map(_))).then_some((path, node)));
+        }
+        leaves
+    }
+
     /// Of two with this key, the later one counts.
     pub fn member(&self, key: &str) -> Option<&Member> {
         self.members().iter().rfind(|member| member.key == key)
@@ -93,6 +117,10 @@ impl Node {
 
     pub fn text_at(&self, path: &str) -> Option<&str> {
         self.at(path)?.text()
+    }
+
+    pub fn is_true_at(&self, path: &str) -> bool {
+        self.at(path).is_some_and(|node| matches!(node.value, Value::Bool(true)))
     }
 
     pub fn entries_at(&self, path: &str) -> &[Node] {
@@ -131,6 +159,17 @@ impl Node {
     /// Null members are left out, as the API server drops them too.
     pub fn to_json(&self) -> serde_json::Value {
         serde_json::to_value(self).unwrap_or_default()
+    }
+
+    /// For Helm's values, where a null removes a default.
+    pub fn to_json_with_nulls(&self) -> serde_json::Value {
+        match &self.value {
+            Value::List(entries) => entries.iter().map(Node::to_json_with_nulls).collect(),
+            Value::Map(members) => {
+                members.iter().map(|it| (it.key.as_str(), it.value.to_json_with_nulls())).collect()
+            }
+            _ => self.to_json(),
+        }
     }
 }
 

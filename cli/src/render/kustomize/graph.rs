@@ -16,7 +16,22 @@ pub struct Graph(HashMap<PathBuf, Kustomization>);
 
 impl Graph {
     pub fn read(tree: &Tree, folders: &[PathBuf]) -> Result<Self> {
-        let (mut graph, mut seen, mut next) = (Self::default(), HashSet::new(), folders.to_vec());
+        Self::default().extended(tree, folders)
+    }
+
+    /// A kustomization that has been read already, with all that it includes.
+    pub fn around(tree: &Tree, top: Kustomization) -> Result<Self> {
+        let folders: Vec<_> = top.folders.iter().map(|folder| folder.real.clone()).collect();
+        Self::of_one(top).extended(tree, &folders)
+    }
+
+    pub fn of_one(top: Kustomization) -> Self {
+        Self(HashMap::from([(top.folder.clone(), top)]))
+    }
+
+    fn extended(self, tree: &Tree, folders: &[PathBuf]) -> Result<Self> {
+        let mut seen: HashSet<_> = self.0.keys().cloned().collect();
+        let (mut graph, mut next) = (self, folders.to_vec());
         // One call to Git for all is much faster than one for each kustomization.
         tree.provide(folders, Scope::Everything)?;
         while !next.is_empty() {

@@ -8,8 +8,8 @@ use ignore::WalkBuilder;
 
 use super::references::{self, Reference, Role};
 use crate::git::{Resolved, Scope, Tree};
-use crate::manifest::Source;
 use crate::manifest::kinds::{is_judged_name, may_be_looked_up, mentions_our_groups};
+use crate::manifest::{Origin, Source};
 use crate::system::files;
 use crate::system::paths::{joined, may_lead_to, name_at};
 use crate::walk::{KUSTOMIZATION_NAMES, LEADS_OUTSIDE};
@@ -68,6 +68,36 @@ impl Kustomization {
         let mut kustomization = Self { folder, file, keys, fault, remote, folders, files, mentions_ours };
         kustomization.follow(tree, references)?;
         Ok(Some(kustomization))
+    }
+
+    /// The kustomization that Flux makes for a folder that has none.
+    pub fn listing(tree: &Tree, folder: &Path, resources: &[PathBuf]) -> Result<Self> {
+        let mut kustomization = Self::made_up(folder, resources);
+        kustomization.follow(tree, references::in_kustomization(&kustomization.keys))?;
+        Ok(kustomization)
+    }
+
+    /// It lists these locations within the folder, but has not read them.
+    pub fn made_up(folder: &Path, resources: &[PathBuf]) -> Self {
+        // With the dot, no name passes for a URL.
+        let below =
+            resources.iter().filter_map(|it| Some(format!("./{}", it.strip_prefix(folder).ok()?.display())));
+        let (keys, written) =
+            (serde_json::json!({"resources": Vec::from_iter(below)}), folder.join(KUSTOMIZATION_NAMES[0]));
+        let source =
+            Arc::new(Source::new(name_at(&written), &written, Origin::File, keys.to_string().into()));
+        let (file, folder) = (IncludedFile { role: Role::File, written, source }, folder.to_owned());
+        let (fault, remote, folders, files, mentions_ours) = Default::default();
+        Self { folder, file, keys: Node::from(&keys), fault, remote, folders, files, mentions_ours }
+    }
+
+    /// Whether it has no keys but an empty list of resources.
+    pub fn lists_nothing(&self) -> bool {
+        let is_idle = |key: &str| ["apiVersion", "kind", "resources"].contains(&key);
+        self.fault.is_none()
+            && self.folders.is_empty()
+            && self.keys.entries_at("resources").is_empty()
+            && self.keys.members().iter().all(|member| is_idle(&member.key))
     }
 
     pub fn is_component(&self) -> bool {

@@ -1,8 +1,12 @@
-//! Finds the Kustomize roots in a walk that can reach one of our kinds.
+//! Finds the Kustomize roots in a walk, and builds folders for Flux and Argo CD.
 
+mod build;
+mod edits;
+mod generated;
 mod graph;
 mod kustomization;
 mod outline;
+mod overlay;
 mod program;
 mod references;
 mod root;
@@ -10,25 +14,29 @@ mod trace;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyhow::Result;
 
+pub use self::build::Reach;
+pub use self::edits::Edits;
 use self::graph::Graph;
 use self::kustomization::Kustomization;
+pub use self::overlay::{Folder, Overlay};
 use self::program::Program;
 use self::references::Role;
-use self::root::{KustomizeRoot, Shared};
-use super::root::Root;
+pub use self::root::KustomizeRoot;
+use self::root::{Shared, Summary};
 use crate::git::{Scope, Tree};
 use crate::manifest::{Unread, Weight};
 use crate::system::paths::repository_around;
 use crate::walk::{File, Found, KUSTOMIZATION_NAMES};
 
+#[derive(Clone)]
 pub struct Kustomize(Arc<Program>);
 
 pub struct Roots {
-    pub roots: Vec<Arc<dyn Root>>,
+    pub roots: Vec<Arc<KustomizeRoot>>,
     /// The Components that mention our kinds, and that no root uses.
     pub unused_components: Vec<Unread>,
 }
@@ -36,6 +44,10 @@ pub struct Roots {
 impl Kustomize {
     pub fn new(allows_remote: bool) -> Self {
         Self(Arc::new(Program::new(allows_remote)))
+    }
+
+    pub fn overlay(&self, folder: Arc<Folder>, edits: Edits, reach: Reach) -> Overlay {
+        Overlay::new(self.0.clone(), folder, edits, reach)
     }
 
     /// Takes from `found` the files that kustomizations include, and leaves those to be judged as they stand.
@@ -58,14 +70,11 @@ impl Kustomize {
             .map(|it| met[&it.folder].unread(Weight::NotChecked, cause).with_content(it.digest()))
             .collect();
 
-        let summaries =
-            reached.values().map(|it| (it.folder.clone(), (it.digest(), OnceLock::new()))).collect();
+        let summaries = reached.values().map(|it| (it.folder.clone(), Summary::of(it))).collect();
         let shared = Arc::new(Shared { graph, program: self.0.clone(), summaries });
-        let may_reach_ours =
-            |part: &&Kustomization| part.mentions_ours || part.remote.is_some() && self.0.allows_remote;
-        let roots =
-            (root_folders.iter().filter(|folder| shared.graph.reach(folder).iter().any(may_reach_ours)))
-                .map(|folder| Arc::new(KustomizeRoot::new(shared.clone(), folder, met[folder].clone())) as _);
+        let roots = root_folders
+            .iter()
+            .map(|folder| Arc::new(KustomizeRoot::new(shared.clone(), folder, met[folder].clone())));
         Ok(Roots { roots: roots.collect(), unused_components })
     }
 }

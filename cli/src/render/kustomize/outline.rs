@@ -5,23 +5,10 @@ use foldhash::HashSet;
 
 use super::kustomization::Kustomization;
 use crate::manifest::kinds::is_part_of_a_name;
+use crate::render::clues::UNFORESEEABLE;
 use crate::render::root::Sought;
 use crate::yaml::unescaped;
 
-/// With any of these, a root may put a name together from parts, or hold objects that its namespace does not reach.
-const UNFORESEEABLE: [&str; 11] = [
-    "configurationpolicy",
-    "crds",
-    "delimiter",
-    "generators",
-    "helmcharts",
-    "items",
-    "manifestwork",
-    "manifestworkreplicaset",
-    "openapi",
-    "transformers",
-    "vars",
-];
 /// Kustomize runs these after it has set the namespace.
 const AFTER_THE_NAMESPACE: [&str; 2] = ["patchesjson6902", "replacements"];
 

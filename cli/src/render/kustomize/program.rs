@@ -2,25 +2,29 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 
-use crate::render::stage::Stage;
+use crate::render::stage::{NO_PROXY_AT_ALL, Stage};
+use crate::system::memo::Memo;
 use crate::system::programs::{self, Complaint};
-
-/// No such port exists, so a download fails before it connects.
-const NO_PROXY_AT_ALL: &str = "http://127.0.0.1:65536";
 
 pub struct Program {
     pub allows_remote: bool,
     /// The program and its verb. They are looked for when the first root is rendered.
     found: OnceLock<Option<(PathBuf, &'static str)>>,
+    outputs: Memo<u64, Arc<str>>,
 }
 
 impl Program {
     pub fn new(allows_remote: bool) -> Self {
-        Self { allows_remote, found: OnceLock::new() }
+        Self { allows_remote, found: OnceLock::new(), outputs: Memo::default() }
+    }
+
+    /// Inputs with one digest are built once, however many roots and revisions have them.
+    pub fn remember(&self, digest: u64, build: impl FnOnce() -> Result<Vec<u8>>) -> Result<Arc<str>> {
+        self.outputs.get_or_wait(digest, || Ok(String::from_utf8_lossy(&build()?).into()))
     }
 
     pub fn refuse_to_fetch(&self, remote: Option<&str>) -> Result<(), Complaint> {

@@ -6,15 +6,17 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 use foldhash::HashMap;
 
+use super::build::{Reach, build};
+use super::edits::Edits;
+use super::generated;
 use super::graph::Graph;
 use super::kustomization::Kustomization;
 use super::outline::{self, Outline};
 use super::program::Program;
-use super::references::{self, Reference};
 use super::trace::Lineages;
 use crate::manifest::{self, Origin, Position, Rendering, Source, Weight};
+use crate::render::clues::Clues;
 use crate::render::root::{Output, Root, Sought};
-use crate::render::stage::Stage;
 use crate::system::files::digest;
 use crate::system::paths::name_of;
 use crate::system::programs::Complaint;
@@ -25,8 +27,20 @@ use crate::yaml::Node;
 pub struct Shared {
     pub graph: Graph,
     pub program: Arc<Program>,
-    /// For each kustomization that a root reaches, its digest and, once it is asked for, its outline.
-    pub summaries: HashMap<PathBuf, (u64, OnceLock<Outline>)>,
+    /// There is one for each kustomization that a root reaches.
+    pub summaries: HashMap<PathBuf, Summary>,
+}
+
+pub struct Summary {
+    digest: u64,
+    outline: OnceLock<Outline>,
+    clues: OnceLock<Clues>,
+}
+
+impl Summary {
+    pub fn of(kustomization: &Kustomization) -> Self {
+        Self { digest: kustomization.digest(), outline: OnceLock::new(), clues: OnceLock::new() }
+    }
 }
 
 pub struct KustomizeRoot {
@@ -50,31 +64,33 @@ impl KustomizeRoot {
         self.shared.graph.reach(&self.folder)
     }
 
+    /// The real location of its kustomization.
+    pub fn real_file(&self) -> &Path {
+        &self.file.real
+    }
+
+    pub fn reaches_ours(&self) -> bool {
+        let allows_remote = self.shared.program.allows_remote;
+        self.parts().iter().any(|part| part.mentions_ours || part.remote.is_some() && allows_remote)
+    }
+
+    /// Those of each kustomization that it reaches.
+    pub fn clues(&self) -> impl Iterator<Item = &Clues> {
+        self.parts().into_iter().map(|part| {
+            let files = || part.all_files().map(|file| file.source.clone()).collect();
+            self.shared.summaries[&part.folder].clues.get_or_init(|| Clues::in_manifests(files()))
+        })
+    }
+
+    /// The namespace that it gives to every object.
+    pub fn namespace(&self) -> Option<&str> {
+        self.shared.graph.get(&self.folder)?.keys.text_at("namespace").filter(|it| !it.is_empty())
+    }
+
     /// The error is a [`Complaint`] if the root's own files are at fault.
-    fn build(&self) -> Result<Vec<u8>> {
-        let (parts, program) = (self.parts(), &self.shared.program);
-        for part in &parts {
-            if let Some(fault) = &part.fault {
-                return Err(Complaint(fault.clone()).into());
-            }
-            program.refuse_to_fetch(part.remote.as_deref())?;
-        }
-        let stage = Stage::new()?;
-        for file in parts.iter().flat_map(|part| part.all_files()) {
-            stage.write(&file.written, file.source.text.as_bytes())?;
-        }
-        let folders = || parts.iter().rev().flat_map(|part| &part.folders);
-        for link in folders().filter(|folder| folder.written != folder.real) {
-            stage.link_folder(&link.written, &link.real)?;
-        }
-        // Settings that are themselves rendered may name any URL. The innermost come first.
-        for settings in folders().filter(|folder| folder.is_plugin && !program.allows_remote) {
-            let settings = program.build(&stage, &settings.real)?;
-            let references = references::in_plugin_settings(&String::from_utf8_lossy(&settings));
-            program
-                .refuse_to_fetch(references.iter().find(|it| Reference::is_remote(it)).map(|it| &*it.text))?;
-        }
-        program.build(&stage, &self.folder)
+    fn build(&self) -> Result<Arc<str>> {
+        let program = &self.shared.program;
+        program.remember(digest(self.digest()), || build(program, &self.parts(), None, Reach::OwnFolder))
     }
 }
 
@@ -85,13 +101,14 @@ impl Root for KustomizeRoot {
 
     fn digest(&self) -> Option<u64> {
         Some(digest(
-            self.parts().iter().map(|part| self.shared.summaries[&part.folder].0).collect::<Vec<_>>(),
+            self.parts().iter().map(|part| self.shared.summaries[&part.folder].digest).collect::<Vec<_>>(),
         ))
     }
 
     fn may_give(&self, sought: Sought) -> bool {
-        let outline =
-            |part: &Kustomization| self.shared.summaries[&part.folder].1.get_or_init(|| Outline::of(part));
+        let outline = |part: &Kustomization| {
+            self.shared.summaries[&part.folder].outline.get_or_init(|| Outline::of(part))
+        };
         outline::may_give(&self.parts().into_iter().map(outline).collect::<Vec<_>>(), sought)
     }
 
@@ -100,7 +117,7 @@ impl Root for KustomizeRoot {
             Ok(output) => {
                 let (name, origin) = (self.file.name.clone(), Origin::Rendered(self.clone()));
                 Ok(Output::Rendered(manifest::read(
-                    Source::new(name, self.location(), origin, output),
+                    Source::new(name, self.location(), origin, output.as_bytes().to_vec()),
                     false,
                 )))
             }
@@ -109,7 +126,12 @@ impl Root for KustomizeRoot {
                     self.file.unread(Weight::NotChecked, format!("this root was not rendered: {error}"));
                 let texts =
                     self.parts().into_iter().flat_map(Kustomization::resources).map(|it| it.text.as_str());
-                Ok(Output::NotRendered(unread.with_content(self.digest()).also_holding(texts)))
+                Ok(Output::NotRendered(
+                    unread
+                        .with_content(self.digest())
+                        .also_holding(texts)
+                        .for_a_whole_root(self.reaches_ours()),
+                ))
             }
             Err(error) => Err(error.context(format!("cannot render {}", self.name))),
         }
@@ -132,13 +154,16 @@ impl Rendering for KustomizeRoot {
 
     fn trace(&self, object: &Node, path: &str) -> Option<Position> {
         let (graph, root) = (&self.shared.graph, self.shared.graph.get(&self.folder)?);
-        self.lineages.get_or_init(|| Lineages::of(graph, root)).trace(object, path)
+        self.lineages
+            .get_or_init(|| Lineages::of(graph, root, &Edits::default()))
+            .trace(object, path)
+            .or_else(|| generated::trace(&self.parts(), object, path))
     }
 
     fn still_a_template(&self, placeholder: &str) -> String {
         format!(
-            "what it renders is still a template ({placeholder}); check it with a command that fills that in, \
-             such as --render 'kustomize build {{}} | flux envsubst --strict'"
+            "what it renders is still a template ({placeholder}); check it together with the Flux Kustomization \
+             that fills that in, or with --render"
         )
     }
 }

@@ -8,14 +8,17 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use regex::Regex;
 
+use super::edits::Edits;
 use super::graph::Graph;
 use super::kustomization::Kustomization;
-use crate::manifest::{Position, Source, objects_in};
+use crate::manifest::{Excerpt, Field, Position, Source, objects_in};
 use crate::system::paths::joined;
 use crate::yaml::{self, Node, Value};
 
 /// The objects of one root, by the name that each ends up with.
-pub struct Lineages(HashMap<String, Vec<Lineage>>);
+pub struct Lineages {
+    by_name: HashMap<String, Vec<Lineage>>,
+}
 
 /// One object on its way through the overlays.
 struct Lineage {
@@ -37,21 +40,23 @@ struct Layer {
 
 /// The text that a layer was parsed from.
 #[derive(Clone)]
-struct PatchText {
-    file: Arc<Source>,
-    /// The string in the file that holds it, if it is written inside a kustomization.
-    inline: Option<Node>,
+enum PatchText {
+    File(Arc<Source>),
+    /// A string in a kustomization's file.
+    Inline(Arc<Source>, Node),
+    /// A string in an object of Flux or Argo CD.
+    Declared(Arc<Field>),
 }
 
 impl Lineages {
     /// Call this only for a root that Kustomize has rendered, which shows that it includes no circle.
-    pub fn of(graph: &Graph, root: &Kustomization) -> Self {
+    pub fn of(graph: &Graph, root: &Kustomization, edits: &Edits) -> Self {
         let (mut lineages, mut by_name) = (Vec::new(), HashMap::<_, Vec<_>>::default());
-        build(graph, root, &mut lineages);
+        build(graph, root, edits, &mut lineages);
         lineages
             .into_iter()
             .for_each(|lineage| by_name.entry(last(&lineage.names).to_owned()).or_default().push(lineage));
-        Self(by_name)
+        Self { by_name }
     }
 
     /// None if no file has the value, as when a transformer made it or the field is missing.
@@ -59,12 +64,12 @@ impl Lineages {
         let field = Some(object.follow(path)).filter(|field| field.rest.is_empty())?;
         let text = |path| object.text_at(path).unwrap_or_default();
         let is_of_kind = |lineage: &&Lineage| lineage.kind == text("kind");
-        let mut candidates: Vec<_> = match self.0.get(text("metadata.name")) {
+        let mut candidates: Vec<_> = match self.by_name.get(text("metadata.name")) {
             Some(namesakes) => namesakes.iter().filter(is_of_kind).collect(),
             // A replacement gave it its name.
-            None => self.0.values().flatten().filter(is_of_kind).take(2).collect(),
+            None => self.by_name.values().flatten().filter(is_of_kind).take(2).collect(),
         };
-        if candidates.len() > 1 && self.0.contains_key(text("metadata.name")) {
+        if candidates.len() > 1 && self.by_name.contains_key(text("metadata.name")) {
             candidates.retain(|lineage| last(&lineage.namespaces) == text("metadata.namespace"));
         }
         let [lineage] = candidates[..] else { return None };
@@ -77,9 +82,9 @@ fn last(names: &[String]) -> &str {
 }
 
 /// Adds a kustomization's objects to `lineages`, and applies its edits to all of them.
-fn build(graph: &Graph, kustomization: &Kustomization, lineages: &mut Vec<Lineage>) {
+fn build(graph: &Graph, kustomization: &Kustomization, edits: &Edits, lineages: &mut Vec<Lineage>) {
     for file in kustomization.resources() {
-        let text = PatchText { file: file.clone(), inline: None };
+        let text = PatchText::File(file.clone());
         for document in yaml::readable(&file.text) {
             lineages.extend(objects_in(&document).into_iter().map(|object| Lineage::new(object, &text)));
         }
@@ -89,31 +94,43 @@ fn build(graph: &Graph, kustomization: &Kustomization, lineages: &mut Vec<Lineag
     {
         // A Component edits the objects of the kustomization that uses it, and a base only its own.
         let mut own = if included.is_component() { std::mem::take(lineages) } else { Vec::new() };
-        build(graph, included, &mut own);
+        build(graph, included, &Edits::default(), &mut own);
         lineages.append(&mut own);
     }
     let keys = &kustomization.keys;
     for entry in ["patchesStrategicMerge", "patches"].iter().flat_map(|key| keys.entries_at(key)) {
-        apply_patch(kustomization, entry, lineages);
+        apply_patch(kustomization, entry, None, lineages);
     }
-    let affix = |key| keys.text_at(key).unwrap_or_default();
+    for patch in &edits.patches {
+        patch.node().inspect(|entry| apply_patch(kustomization, entry, Some(patch), lineages));
+    }
+    let setting = |key| edits.text(key).or(keys.text_at(key));
+    let affix = |key| setting(key).unwrap_or_default();
     for lineage in lineages.iter_mut() {
-        lineage.namespaces.extend(keys.text_at("namespace").map(str::to_owned));
+        lineage.namespaces.extend(setting("namespace").map(str::to_owned));
         lineage.names.push([affix("namePrefix"), last(&lineage.names), affix("nameSuffix")].concat());
     }
-    keys.entries_at("patchesJson6902").iter().for_each(|entry| apply_patch(kustomization, entry, lineages));
+    keys.entries_at("patchesJson6902")
+        .iter()
+        .for_each(|entry| apply_patch(kustomization, entry, None, lineages));
 }
 
-fn apply_patch(kustomization: &Kustomization, entry: &Node, lineages: &mut Vec<Lineage>) {
+fn apply_patch(
+    kustomization: &Kustomization,
+    entry: &Node,
+    declared: Option<&Field>,
+    lineages: &mut Vec<Lineage>,
+) {
     let written = [Some(entry), entry.at("path"), entry.at("patch")]
         .into_iter()
         .flatten()
         .find(|it| it.text().is_some());
     let Some(written) = written else { return };
     let location = joined(&kustomization.folder, written.text().unwrap_or_default());
-    let text = match kustomization.files.iter().find(|file| file.written == location) {
-        Some(file) => PatchText { file: file.source.clone(), inline: None },
-        None => PatchText { file: kustomization.file.source.clone(), inline: Some(written.clone()) },
+    let text = match (kustomization.files.iter().find(|file| file.written == location), declared) {
+        (Some(file), _) => PatchText::File(file.source.clone()),
+        (None, Some(entry)) => PatchText::Declared(Arc::new(entry.at("patch"))),
+        (None, None) => PatchText::Inline(kustomization.file.source.clone(), written.clone()),
     };
     let may_rename =
         matches!(entry.at("options.allowNameChange").map(|it| &it.value), Some(Value::Bool(true)));
@@ -227,20 +244,25 @@ impl Layer {
         let field = Some(self.node.follow(below)).filter(|field| is_whole_key && field.rest.is_empty())?;
         let is_set = matches!(field.node.value, Value::List(_) | Value::Map(_))
             || field.node.to_json() == value.to_json();
-        is_set.then(|| self.text.position(field.start, field.node))
+        is_set.then(|| self.text.position(field.start, field.node))?
     }
 }
 
 impl PatchText {
     fn text(&self) -> &str {
-        self.inline.as_ref().and_then(Node::text).unwrap_or(&self.file.text)
+        match self {
+            Self::File(file) => &file.text,
+            Self::Inline(_, string) => string.text().unwrap_or_default(),
+            Self::Declared(field) => field.node().and_then(Node::text).unwrap_or_default(),
+        }
     }
 
     /// `start` and `value` are within this text, and the result is within the file.
-    fn position(&self, start: usize, value: &Node) -> Position {
-        match &self.inline {
-            None => Position { source: self.file.clone(), start, value: value.span() },
-            Some(string) => Position::inside_string(&self.file, string, start, value.span()),
+    fn position(&self, start: usize, value: &Node) -> Option<Position> {
+        match self {
+            Self::File(file) => Some(Position { source: file.clone(), start, value: value.span() }),
+            Self::Inline(file, string) => Some(Position::inside_string(file, string, start, value.span())),
+            Self::Declared(field) => field.trace_excerpt(&Excerpt { start, value: value.span() }),
         }
     }
 }
