@@ -13,8 +13,8 @@ pub fn applied(manifest: &Manifest, live: &Manifest, in_git: Option<&Manifest>) 
     };
     let last_applied = kept.get("metadata").and_then(|it| it.pointer(LAST_APPLIED));
     let last_applied = last_applied.and_then(|text| serde_json::from_str::<Value>(text.as_str()?).ok());
-    // Without that record, a field that the change removes looks like one that a controller added.
-    let keeps_spec = last_applied.is_some() && manifest.version == live.version;
+    // Without that record or Git's, a field that the change removes looks like one that a controller added.
+    let keeps_spec = (last_applied.is_some() || in_git.is_some()) && manifest.version == live.version;
     kept.retain(|key, _| key == "metadata" || key == "spec" && keeps_spec);
     let written: Vec<_> = last_applied.into_iter().chain(in_git.map(|it| it.json())).collect();
     if let Value::Object(members) = &mut object {

@@ -14,7 +14,7 @@ fn what_a_walk_cannot_read_is_listed_with_the_way_to_check_it() {
         "kind: Template\napiVersion: template.openshift.io/v1\nobjects:\n- {}",
         cluster("4.18.5").replace('\n', "\n  ")
     );
-    let patches = "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, \
+    let patches = "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: k}, \
                    spec: {patches: [{patch: '[]', target: {group: hypershift.openshift.io}}]}}";
     for (file, content, listed) in [
         (
@@ -41,7 +41,7 @@ fn what_a_walk_cannot_read_is_listed_with_the_way_to_check_it() {
             "t.yaml: this HostedCluster has no metadata.name",
         ),
         ("t.yaml", held, "t.yaml: this Template holds a HostedCluster"),
-        ("t.yaml", patches.into(), "t.yaml: this Kustomization patches objects"),
+        ("t.yaml", patches.into(), "t.yaml: Kustomization k was not rendered: it names no source"),
     ] {
         let project = Project::with(&[(file, content), ("chart/Chart.yaml", "name: chart".into())]);
         project.check(".").assert_refused("nothing could be checked");

@@ -1,17 +1,17 @@
-//! Each recipe in `docs/checker.md`, run as it is written.
+//! The commands in the recipes of `docs/checker.md`, run as they are written.
 #![cfg(unix)]
 
 use std::path::Path;
 
-use crate::project::{Project, Run, pair};
+use crate::gitops::repository::{Files, application, chart, config_map, kustomization, release, repository};
+use crate::project::{Run, pair};
 
-/// It must pass a rise of one minor in this file, and deny a rise of two there.
+/// The first command that has this text must pass a rise of one minor in this file, and deny a rise of two there.
 #[track_caller]
-fn follow(heading: &str, others: &[(&str, &str)], file: &str, content: impl Fn(&str) -> String) {
-    let section =
-        include_str!("../../../docs/checker.md").split_once(&format!("\n### {heading}\n")).unwrap().1;
-    let recipe = section.split_once("```sh\n").unwrap().1.split_once("```").unwrap().0;
-    let project = Project::committed(&[others, &[(file, &content("4.18.5"))]].concat());
+fn follow(text: &str, others: Files, file: &'static str, content: impl Fn(&str) -> String) {
+    let blocks = include_str!("../../../docs/checker.md").split("```sh\n").skip(1);
+    let recipe = blocks.map(|block| block.split_once("```").unwrap().0).find(|it| it.contains(text)).unwrap();
+    let project = repository([others, vec![(file, content("4.18.5"))]].concat());
     project.git("update-ref refs/remotes/origin/main HEAD");
 
     let own = Path::new(env!("CARGO_BIN_EXE_cluster-lifecycle-check")).parent().unwrap().to_owned();
@@ -29,42 +29,52 @@ fn follow(heading: &str, others: &[(&str, &str)], file: &str, content: impl Fn(&
     }
 }
 
+const THE_ONE_COMMAND: &str = "--base origin/main .\n";
+
+fn chart_and(more: Files) -> Files {
+    [chart(), vec![("chart/templates/cluster.yaml", pair("{{ .Values.version }}"))], more].concat()
+}
+
 #[needs::test("git")]
 fn plain_files() {
-    follow("Plain files", &[], "clusters/prod.yaml", pair);
+    follow(THE_ONE_COMMAND, vec![], "clusters/prod.yaml", pair);
 }
 
 #[needs::test("git", "kustomize")]
 fn kustomize() {
-    let others = [
-        ("base/kustomization.yaml", "resources: [prod.yaml]"),
-        ("base/prod.yaml", &pair("4.17.9")),
-        ("overlays/prod/kustomization.yaml", "resources: [../../base]\npatches: [{path: release.yaml}]"),
+    let others = vec![
+        ("base/kustomization.yaml", "resources: [prod.yaml]".into()),
+        ("base/prod.yaml", pair("4.17.9")),
+        (
+            "overlays/prod/kustomization.yaml",
+            "resources: [../../base]\npatches: [{path: release.yaml}]".into(),
+        ),
     ];
-    follow("Kustomize", &others, "overlays/prod/release.yaml", pair);
+    follow(THE_ONE_COMMAND, others, "overlays/prod/release.yaml", pair);
 }
 
-#[needs::test("git", "helm")]
-fn helm() {
-    let others = [
-        ("chart/Chart.yaml", "{apiVersion: v2, name: hosted, version: 0.1.0}"),
-        ("chart/templates/prod.yaml", &pair("{{ .Values.version }}")),
-    ];
-    follow("Helm", &others, "values/prod.yaml", |version| format!("version: {version}"));
-}
-
-#[needs::test("git", "kustomize", "envsubst")]
+#[needs::test("git", "kustomize", "helm")]
 fn flux() {
-    let others = [
-        ("hosted/kustomization.yaml", "resources: [prod.yaml]"),
-        ("hosted/prod.yaml", &pair("${cluster_version}")),
+    let from = "postBuild: {substituteFrom: [{kind: ConfigMap, name: prod}]}";
+    let others = vec![
+        ("hosted/prod.yaml", pair("${version}")),
+        ("flux/prod.yaml", kustomization("prod", "hosted", from)),
     ];
-    follow("Flux", &others, "clusters/prod/vars.env", |version| {
-        format!("# prod\ncluster_version={version}\n")
+    follow(THE_ONE_COMMAND, others, "flux/vars.yaml", |it| config_map("prod", &format!("version: {it}")));
+    follow(THE_ONE_COMMAND, chart_and(vec![]), "flux/prod.yaml", |it| {
+        release("prod", &format!("values: {{version: {it}}}"))
     });
 }
 
-#[needs::test("git")]
+#[needs::test("git", "helm")]
 fn argo_cd() {
-    follow("Argo CD", &[], "apps/hosted-clusters/prod.yaml", pair);
+    let app = application("prod", "chart", "helm: {valueFiles: [/values/prod.yaml]}");
+    follow(THE_ONE_COMMAND, chart_and(vec![("apps/prod.yaml", app)]), "values/prod.yaml", |it| {
+        format!("version: {it}")
+    });
+}
+
+#[needs::test("git", "helm")]
+fn another_tool() {
+    follow("--render 'helm", chart_and(vec![]), "values/prod.yaml", |version| format!("version: {version}"));
 }
