@@ -123,8 +123,8 @@ fn finish(mut child: Child, command: &Command, input: &[u8], limits: Option<Limi
             None => Some(format!("{} seconds", time.as_secs())),
             Some(output) if output.len() as u64 >= most_output => Some(format!("{output_mib} MiB of output")),
             _ if is_out_of_time => Some(format!("{} seconds of processor time", processor_time.as_secs())),
-            // Go's runtime exits with 2.
-            _ if status.code() == Some(2) && said.contains("memory") => {
+            // Go's runtime exits with 2, and the end of what it says may be only a dump of its stacks.
+            _ if status.code() == Some(2) && ["memory", " fp=0x"].iter().any(|it| said.contains(it)) => {
                 Some(format!("{memory_mib} MiB of memory"))
             }
             _ => None,

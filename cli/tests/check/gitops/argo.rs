@@ -34,7 +34,7 @@ fn a_directory_gives_the_files_that_argo_cd_takes() {
 fn a_kustomize_source_is_edited() {
     let source = "kustomize:\n  namePrefix: east-\n  namespace: east\n  commonLabels: {a: b}\n  patches:\n  \
                   - target: {kind: HostedCluster}\n    \
-                  patch: '[{op: add, path: /spec/release/image, value: \"example.com/ocp:4.18.5\"}]'";
+                  patch: '- {op: add, path: /spec/release/image, value: \"example.com/ocp:4.18.5\"}'";
     let project = repository(vec![
         ("app.yaml", application("site", "site", source)),
         ("site/kustomization.yaml", "{namePrefix: own-, resources: [c.yaml]}".into()),

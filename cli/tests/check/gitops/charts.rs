@@ -34,7 +34,7 @@ fn a_finding_points_at_the_strongest_value() {
     );
 
     let patch = "postRenderers:\n- kustomize:\n    patches:\n    - target: {kind: HostedCluster}\n      \
-                 patch: '[{op: add, path: /spec/release/image, value: \"example.com/ocp:4.18.5\"}]'";
+                 patch: '- {op: add, path: /spec/release/image, value: \"example.com/ocp:4.18.5\"}'";
     assert_a_jump_is_denied_at(&released(patch, vec![]), "flux/r.yaml", 10);
     let after_patch = patch.replace("release/image", "channel").replace("example.com/ocp:4.18.5", "x");
     assert_a_jump_is_denied_at(

@@ -181,8 +181,8 @@ fn an_unchanged_root_is_rendered_only_if_a_rule_looks_into_it() {
         )
     };
     let project = repository(vec![
-        ("cluster/c.yaml", cluster("${version}").replace("prod", "site-${name}")),
-        ("pool/p.yaml", pool("${version}").replace("prod", "site-${name}")),
+        ("cluster/c.yaml", cluster("${version}").replace("prod", "'site-${name}'")),
+        ("pool/p.yaml", pool("${version}").replace("prod", "'site-${name}'")),
         ("flux/east.yaml", of("east", "cluster")),
         ("flux/west.yaml", of("west", "cluster")),
         ("flux/pool.yaml", of("east", "pool")),
