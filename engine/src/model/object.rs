@@ -156,10 +156,13 @@ pub trait Stored: View + Any + Send + Sync {
     fn kind(&self) -> &'static Kind;
     fn metadata(&self) -> &Metadata;
     fn metadata_mut(&mut self) -> &mut Metadata;
+    /// Only the commands copy objects, and the code for that would add 30 KiB to the module.
+    #[cfg(not(target_family = "wasm"))]
     fn copy(&self) -> Box<dyn Object>;
     fn has_status(&self) -> bool;
     fn disregard_status(&mut self);
     /// Takes the status of an object of the same kind.
+    #[cfg(not(target_family = "wasm"))]
     fn copy_status(&mut self, from: &dyn Object);
 }
 
@@ -189,12 +192,14 @@ impl dyn Object {
         (self as &dyn Any).downcast_ref()
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub fn clear_status(&mut self) {
         self.copy_status(self.kind().empty().as_ref());
     }
 
     /// Makes this the object as it will stand just after an update: still running what `earlier` runs.
     /// An `earlier` with no status counts as running the version that it names.
+    #[cfg(not(target_family = "wasm"))]
     pub fn keep_status_of(&mut self, earlier: &dyn Object, settings: &Settings) {
         self.copy_status(earlier);
         if let Some(version) = earlier.named_version(settings).filter(|_| !earlier.has_status()) {
@@ -238,6 +243,7 @@ macro_rules! stored {
                 &mut self.metadata
             }
 
+            #[cfg(not(target_family = "wasm"))]
             fn copy(&self) -> Box<dyn $crate::model::Object> {
                 Box::new(self.clone())
             }
@@ -250,6 +256,7 @@ macro_rules! stored {
                 self.status.disregard();
             }
 
+            #[cfg(not(target_family = "wasm"))]
             fn copy_status(&mut self, from: &dyn $crate::model::Object) {
                 if let Some(from) = from.downcast::<Self>() {
                     self.status = from.status.clone();

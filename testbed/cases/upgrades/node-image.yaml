@@ -86,6 +86,11 @@ cases:
     change: *rise
     cluster: [*web, *kubeadm, {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: VSphereMachineTemplate, metadata: *md-0, spec: {template: {spec: {template: ubuntu-2404-kube-v1.33.0}}}}]
     expect: {quiet: true}
+  - name: so may one that has the new version in a shape of its own
+    old: {from: machinedeployment, spec: {template: {spec: {version: v1.32.6, infrastructureRef: {kind: VSphereMachineTemplate}}}}}
+    change: *rise
+    cluster: [*web, *kubeadm, {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: VSphereMachineTemplate, metadata: *md-0, spec: {template: {spec: {template: flatcar-capi-v1.33.1}}}}]
+    expect: {quiet: true}
   - name: a lookup format with the version in it is no pin
     old: *worker
     change: *rise

@@ -52,6 +52,7 @@ view! {
     }
 
     pub struct AwsMachinePoolSpec {
+        "maxSize" => max_size: Integer,
         "awsLaunchTemplate" => launch_template: Instance,
         "mixedInstancesPolicy" => mixed_instances_policy: Optional<Opaque>,
     }

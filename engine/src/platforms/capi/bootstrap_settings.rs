@@ -43,6 +43,9 @@ view! {
     pub struct AgentConfig { "airGapped" => is_air_gapped: Flag }
 }
 
+/// Searching text is costly in the module, and clouds take far less user data than this.
+const MAX_SCRIPT_BYTES: usize = 128 * 1024;
+
 impl BootstrapSettings {
     /// Whether a kubeadm config shows a sign of installing the kubelet when the machine boots.
     pub fn installs_kubelet(&self) -> Known<bool> {
@@ -53,9 +56,16 @@ impl BootstrapSettings {
                 && (line.contains("kubelet")
                     || line.contains("kubeadm") && !HARMLESS.iter().any(|text| line.contains(text)))
         };
-        let commands = self.pre_kubeadm_commands.get()?.iter().filter_map(Text::present);
+        let commands = || self.pre_kubeadm_commands.readable().iter().filter_map(Text::present);
         let ignition = self.ignition.container_linux.additional.text()?.unwrap_or_default();
-        Ok(commands.flat_map(|command| command.split('\n')).any(installs)
+        self.pre_kubeadm_commands.get()?;
+        if commands().map(String::len).fold(ignition.len(), usize::saturating_add) > MAX_SCRIPT_BYTES {
+            return Err(Unverified::new(
+                Cause::Other,
+                "preKubeadmCommands and ignition are past the limit of 128 KiB",
+            ));
+        }
+        Ok(commands().flat_map(|command| command.split('\n')).any(installs)
             || ignition.contains("/etc/extensions/kubernetes.raw"))
     }
 }

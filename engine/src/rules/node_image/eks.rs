@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::pins::aws_instance;
 use crate::model::{Change, Context, Finding, KubernetesVersion, Object, Report, Resource};
-use crate::platforms::aws::{AwsMachinePool, AwsManagedMachinePool, Instance, NodeGroupSpec};
+use crate::platforms::aws::{
+    AwsMachinePool, AwsMachinePoolSpec, AwsManagedMachinePool, Instance, NodeGroupSpec,
+};
 use crate::platforms::capi::{
     BootstrapSettings, Bootstrapper, Cluster, KubernetesControlPlane, MachinePool, NamedVersion, WorkerSpec,
     control_plane_version_changed, is_written_by_controller,
@@ -213,9 +215,13 @@ pub fn touches_node_group(old: &AwsManagedMachinePool, new: &AwsManagedMachinePo
 }
 
 pub fn check_pool(change: &Change<AwsMachinePool>, report: &mut Report) -> Known<()> {
-    let template = &change.object.spec.launch_template;
-    let may_ask_for_al2 = *template != Instance::default() && template.ami.id.is_absent();
-    if may_ask_for_al2 { check_by_its_worker(change, report) } else { Ok(()) }
+    let AwsMachinePoolSpec { max_size, launch_template, .. } = &change.object.spec;
+    // The lookups are spared for a pool that launches nothing, or that names its image.
+    let launches_nothing = change.is_create() && max_size.non_zero()?.is_none();
+    if launches_nothing || launch_template.ami.id.text()?.is_some() {
+        return Ok(());
+    }
+    check_by_its_worker(change, report)
 }
 
 /// Judges a pool that is written after its MachinePool, as Flux always does.

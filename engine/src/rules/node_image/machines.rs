@@ -63,7 +63,7 @@ fn check_any_worker(context: &Context, worker: &WorkerChange, report: &mut Repor
     let config =
         bootstrap.filter(|_| bootstrapper != Bootstrapper::Talos).and_then(|it| report.part(get(it))?);
     let settings = config.as_deref().and_then(bootstrap_settings_in);
-    let mut source = KubeletSource::of(bootstrapper, settings)?;
+    let mut source = report.part(KubeletSource::of(bootstrapper, settings)).unwrap_or(KubeletSource::Unknown);
     if let Some((referent, settings)) = bootstrap.zip(settings).filter(|_| source == KubeletSource::Download)
     {
         report.findings.extend(download_of_other_minor(context, worker, referent, settings));

@@ -1,7 +1,7 @@
 //! Reads a Kubernetes minor from the name of an image. It would rather say nothing than guess.
 
 /// Names are far shorter, and a field can hold megabytes.
-const LONGEST_NAME: usize = 2_048;
+pub const LONGEST_NAME: usize = 1_024;
 
 /// The y of the one Kubernetes 1.y that the name clearly gives.
 pub fn minor_in_name(name: &str) -> Option<u32> {

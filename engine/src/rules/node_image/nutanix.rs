@@ -4,7 +4,10 @@ use super::pins::{KubeletSource, Pin};
 use crate::model::{Change, KubernetesVersion, Report};
 use crate::platforms::capi::{Cluster, Topology, minor_changed};
 use crate::platforms::nutanix::{CLUSTER_CONFIG, MachineDetails, WORKER_CONFIG};
-use crate::read::Known;
+use crate::read::{Cause, Known, Unverified, Weight};
+
+/// Each image is compared with all the earlier ones, and a topology can have thousands of deployments.
+const MAX_IMAGES: usize = 100;
 
 /// The machines of the control plane, of one deployment, or of every deployment that has none of its own.
 #[derive(PartialEq)]
@@ -75,6 +78,10 @@ pub fn check(change: &Change<Cluster>, report: &mut Report) -> Known<()> {
     let all = machines_in(topology);
     if all.is_empty() {
         return Ok(());
+    }
+    if all.len() > MAX_IMAGES {
+        let why = Unverified::new(Cause::Other, "the topology is past the limit of 100 images");
+        return Err(why.at_most(Weight::Warning));
     }
     let Some(version) = KubernetesVersion::in_field(&topology.version)? else { return Ok(()) };
     let old = change.old.and_then(|old| old.spec.topology.present());

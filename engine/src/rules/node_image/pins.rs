@@ -1,6 +1,6 @@
 //! Images that are chosen without regard to the version, and whether the kubelet comes from them.
 
-use super::names::{has_variable, minor_in_name};
+use super::names::{LONGEST_NAME, has_variable, minor_in_name};
 use crate::model::{Finding, Object};
 use crate::platforms::aws::{
     AwsMachinePool, AwsMachineTemplate, AwsManagedMachinePool, HasInstance, Instance,
@@ -37,9 +37,11 @@ impl Pin {
         Ok(None)
     }
 
-    /// A lookup format is a pin too, unless it has the version in it. Nothing is known of a variable.
+    /// A lookup format is a pin too, unless it has the version in it. Nothing is known of a variable, or of a
+    /// text that is too long for a name.
     fn of(values: &[&str]) -> Option<Self> {
-        let may_follow = |value: &&str| value.contains(".K8sVersion") || value.contains('$');
+        let may_follow =
+            |value: &&str| value.len() > LONGEST_NAME || value.contains(".K8sVersion") || value.contains('$');
         (!values.iter().any(may_follow))
             .then(|| Self(values.iter().map(|value| (*value).to_owned()).collect()))
     }
@@ -61,6 +63,8 @@ impl Pin {
             Some(named) => {
                 format!("{holder} has the image {image}, which is named for 1.{named} and not for 1.{minor}")
             }
+            // A name of a shape that we cannot read may still have been raised in an earlier change.
+            None if image.contains(&format!("v1.{minor}.")) => return None,
             None if source == KubeletSource::Image && earlier().as_ref() == Some(self) => {
                 format!(
                     "the minor changes, but {holder} pins the image {image}, which decides the kubelet's version"
@@ -115,11 +119,9 @@ pub fn kept_download(
     new: &BootstrapSettings,
     old: &BootstrapSettings,
 ) -> Option<Finding> {
-    let url = new
-        .download_url
-        .text()
-        .ok()?
-        .filter(|url| !has_variable(url) && new.download_url == old.download_url)?;
+    let url = new.download_url.text().ok()?.filter(|url| {
+        url.len() <= LONGEST_NAME && !has_variable(url) && new.download_url == old.download_url
+    })?;
     let problem =
         format!("the minor changes, but {holder} downloads k0s from {url}, which decides the version");
     Some(Finding::new(path, problem, "point downloadURL at the new version").warn_only())

@@ -7,6 +7,8 @@ use crate::read::{Cause, Known, Unverified};
 
 /// Kubernetes has fewer gates than this, and one argument can hold a million commas.
 const MAX_GATES: usize = 512;
+/// No flag is this long.
+const LONGEST_FLAG: usize = 100;
 
 /// A flag or a feature gate that a component refuses.
 pub struct Refusal {
@@ -23,7 +25,7 @@ pub struct Refusal {
 pub fn refusals(component: Component, arguments: &Arguments, minor: u32) -> Known<Vec<Refusal>> {
     let (mut found, mut gates_left) = (Vec::<Refusal>::new(), MAX_GATES);
     for (index, Argument { name, value }) in arguments.get()?.iter().enumerate() {
-        let Some(written) = name.text()? else { continue };
+        let Some(written) = name.text()?.filter(|name| name.len() <= LONGEST_FLAG) else { continue };
         let mut add = |name: &str, is_gate, from: Option<u32>| {
             if let Some(from) = from.filter(|_| found.iter().all(|known| known.name != name)) {
                 let step = if arguments.is_list { format!("[{index}]") } else { format!(".{written}") };
