@@ -88,8 +88,10 @@ pub fn may_matter(text: &str) -> bool {
 /// Whether to keep an object that the engine does not know. It may be another kind in one of our groups,
 /// or tell how ours are delivered.
 pub fn bears_on_ours(api_version: &str, kind: &str) -> bool {
-    matches!((api_version, kind), ("v1", "ConfigMap" | "Namespace"))
-        || our_groups().chain(DELIVERY_GROUPS).any(|group| api_version.contains(group))
+    matches!(
+        (api_version, kind),
+        ("v1", "ConfigMap" | "Namespace") | ("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+    ) || our_groups().chain(DELIVERY_GROUPS).any(|group| api_version.contains(group))
 }
 
 /// Whether a text has this name, and not as a part of a longer one.
