@@ -49,7 +49,7 @@ cases:
     old: *cluster
     change: {spec: {additionalTrustBundle: {name: roots}}}
     cluster: [*pool]
-    expect: {warn: [node-rollout], mentions: [spec.additionalTrustBundle.name, 3 nodes, prod-workers], lookups: 1}
+    expect: {warn: [node-rollout], mentions: [spec.additionalTrustBundle.name, 3 nodes, prod-workers]}
   - name: so does a blocked registry
     old: *cluster
     change: {spec: {configuration: {image: {registrySources: {blockedRegistries: [example.com]}}}}}

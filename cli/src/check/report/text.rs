@@ -1,10 +1,10 @@
 //! The report for people.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use cluster_lifecycle_engine::judge::Outcome;
+use indexmap::IndexMap;
 
 use super::contents::Report;
 use crate::check::finding::{Finding, Severity};
@@ -37,24 +37,17 @@ fn place(file: &str, line: Option<u32>) -> String {
 
 /// A reason for not checking is given once, unless each object has its own field to mend.
 fn grouped<'a>(findings: impl Iterator<Item = &'a Finding<'a>>) -> Vec<Vec<&'a Finding<'a>>> {
-    let (mut groups, mut positions) = (Vec::<Vec<_>>::new(), HashMap::new());
-    for finding in findings {
-        let only_within = match &finding.decision.outcome {
-            Outcome::Finding(_) => {
-                groups.push(vec![finding]);
-                continue;
-            }
-            Outcome::Unverified(why) if !why.is_unreadable() => None,
-            _ => Some(std::ptr::from_ref(finding.object)),
+    let mut groups = IndexMap::<_, Vec<_>>::new();
+    for (position, finding) in findings.enumerate() {
+        let (alone_at, only_within) = match &finding.decision.outcome {
+            Outcome::Finding(_) => (Some(position), None),
+            Outcome::Unverified(why) if !why.is_unreadable() => (None, None),
+            _ => (None, Some(std::ptr::from_ref(finding.object))),
         };
-        let key = (finding.severity(), finding.decision.outcome.message(), only_within);
-        let position = *positions.entry(key).or_insert(groups.len());
-        match groups.get_mut(position) {
-            Some(group) => group.push(finding),
-            None => groups.push(vec![finding]),
-        }
+        let message = alone_at.is_none().then(|| finding.decision.outcome.message());
+        groups.entry((finding.severity(), message, alone_at, only_within)).or_default().push(finding);
     }
-    groups
+    groups.into_values().collect()
 }
 
 fn write_group(group: &[&Finding], out: &mut dyn Write) -> io::Result<()> {
