@@ -129,3 +129,14 @@ fn an_edit_to_a_class_finds_its_clusters_in_other_roots_and_namespaces() {
         ["roll MachineDeployment team/web-batch, 6 nodes, because of its class's AWSMachineTemplate large"]
     );
 }
+
+#[test]
+fn a_field_that_only_the_stored_template_has_may_be_a_default() {
+    let stored = "{metadata: {resourceVersion: '7'}, spec: {template: {spec: {cloudInit: {secureSecretsBackend: ssm}}}}}";
+    let live = fleet().edit("AWSMachineTemplate", stored);
+    let project = Project::with(&[("live.yaml", live.text()), ("git.yaml", fleet().text())]);
+    assert_eq!(
+        effects_in(&project.check("--previous live.yaml git.yaml")),
+        [format!("may {BATCH} its class's AWSMachineTemplate small")]
+    );
+}

@@ -103,9 +103,16 @@ pub struct Template<'a> {
     /// What it gives to the objects that are made from it. None, if the files lack it on either side.
     pub specs: Option<[&'a Value; 2]>,
     pub is_another: bool,
+    /// The earlier one comes from an API server, so it has defaults that its manifest never had.
+    was_stored: bool,
 }
 
 impl Template<'_> {
+    /// Whether the field at this dotted path may differ only because a server filled it in.
+    pub fn may_be_default(&self, path: &str) -> bool {
+        self.was_stored && self.specs.is_some_and(|[_, after]| after.at(path).is_null())
+    }
+
     pub fn described(&self) -> String {
         format!("its class's {} {}", self.kind, self.name)
     }
@@ -133,14 +140,14 @@ impl<'a> PartClass<'a> {
     }
 
     pub fn template(classes @ [_, after]: [Self; 2], paths: &[&str]) -> Option<Template<'a>> {
-        let spec = |it: Self| {
-            Some(referred_to(it.class?, it.entry.at_any(paths))?.json(it.side).at("spec.template.spec"))
-        };
-        let ([spec_before, spec_after], reference) = (classes.map(spec), after.entry.at_any(paths));
+        let object = |it: Self| Some(referred_to(it.class?, it.entry.at_any(paths))?.json(it.side));
+        let (objects @ [before, _], reference) = (classes.map(object), after.entry.at_any(paths));
+        let [spec_before, spec_after] = objects.map(|object| Some(object?.at("spec.template.spec")));
         Some(Template {
             kind: reference.text("kind")?,
             name: reference.text("name")?,
             specs: spec_before.zip(spec_after).map(<[_; 2]>::from),
+            was_stored: before.is_some_and(|object| object.text("metadata.resourceVersion").is_some()),
             is_another: references_differ(classes.map(|it| it.entry.at_any(paths))),
         })
     }

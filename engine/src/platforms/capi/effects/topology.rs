@@ -225,7 +225,8 @@ impl<'a> PartChange<'a> {
         let (Some(template), [_, class]) = (self.template(paths), self.classes) else { return };
         match template.specs {
             Some(specs) => edits(&template, specs).into_iter().for_each(|(path, is_certain)| {
-                change.add_cause(is_certain && !class.may_overwrite(&template, &path), template.described());
+                let is_doubtful = class.may_overwrite(&template, &path) || template.may_be_default(&path);
+                change.add_cause(is_certain && !is_doubtful, template.described());
             }),
             None if template.is_another => change.may_roll(template.described()),
             None => {}

@@ -49,8 +49,9 @@ fn of_deployment(subject: Subject) -> PoolChange {
     let ranges = objects.map(|object| autoscaler_range(&[object]));
     let mut change = sized(at("spec.replicas"), ranges, running(before));
     let [domain_before, domain] = objects.map(|object| object.text("spec.template.spec.failureDomain"));
+    let [version_before, version] = objects.map(|object| Some(object.text(VERSION)?.trim_start_matches('v')));
     let causes = [
-        (version_change(objects, VERSION).is_some(), VERSION),
+        (version_before != version, VERSION),
         (references_differ(at(INFRASTRUCTURE)), INFRASTRUCTURE),
         (bootstraps_differ(at(BOOTSTRAP)), BOOTSTRAP),
         (domain_before != domain, "spec.template.spec.failureDomain"),
