@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::batch::{BatchView, SharedResults};
 use super::finding::Finding;
-use super::{deletions, sight, waivers};
+use super::{deletions, effects, sight, waivers};
 use crate::changes::{Changes, Index, ObjectChange};
 use crate::manifest::kinds::is_judged;
 use crate::render::Wanted;
@@ -35,7 +35,7 @@ impl<'a> Judge<'a> {
             inputs,
             changes,
             graph,
-            index: Index::new(&changes.remaining, &inputs.hidden),
+            index: Index::new(&changes.remaining, &inputs.hidden).with_removed(&changes.removed),
             shared: SharedResults::default(),
             now: SystemTime::now(),
         }
@@ -45,7 +45,8 @@ impl<'a> Judge<'a> {
     pub fn wanted(self) -> Vec<Wanted> {
         let judge = Self { index: self.index.recording(), ..self };
         judge.judged().for_each(|change| drop(judge.review(change, History::NoRevert)));
-        [deletions::wanted(judge.changes), judge.index.wanted()].concat()
+        [deletions::wanted(judge.changes), effects::wanted(judge.inputs, judge.changes), judge.index.wanted()]
+            .concat()
     }
 
     pub fn findings(&self) -> Result<Vec<Finding<'a>>> {

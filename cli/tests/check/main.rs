@@ -14,6 +14,7 @@ mod kubectl;
 mod kustomize;
 mod leaks;
 mod live;
+mod markdown;
 mod namesakes;
 mod output;
 mod parity;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::contents::{Report, name_on_code_host};
+use crate::check::effects::PlacedEffect;
 use crate::check::finding::{Finding, Severity};
 use crate::console::markdown_text;
 use crate::manifest::Problem;
@@ -15,6 +16,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let missing = report.missing_supported_versions().map(|(sentence, _)| sentence);
     section("Input errors", report.caveats.errors.iter().map(problem), out)?;
     section("Denied", findings(Severity::Deny), out)?;
+    if let Some(effects) = &report.effects {
+        writeln!(out, "\n#### Effects: {}\n", effects.totals())?;
+        effects.immediate.iter().try_for_each(|it| writeln!(out, "- {}", effect(it)))?;
+        section("Effects that wait", effects.waiting.iter().map(effect), out)?;
+    }
     section("Warnings", findings(Severity::Warn), out)?;
     section(
         "Not checked",
@@ -49,6 +55,10 @@ fn finding(finding: &Finding) -> String {
         finding.decision.rule,
         place(&finding.file, finding.line)
     )
+}
+
+fn effect(effect: &PlacedEffect) -> String {
+    format!("**{}** {}", effect.label(), markdown_text(&effect.description()))
 }
 
 fn problem(Problem { file, line, cause }: &Problem) -> String {
