@@ -14,6 +14,7 @@ mod graph;
 mod manifest;
 mod plan;
 mod render;
+mod schema;
 mod sources;
 mod system;
 mod walk;

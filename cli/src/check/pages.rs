@@ -2,6 +2,9 @@
 
 use std::sync::LazyLock;
 
+use cluster_lifecycle_engine::judge::checker_rules::{
+    CRD_SCHEMA, MISSING_REFERENCE, PROVIDER_WEBHOOK, TEMPLATE_EDIT,
+};
 use cluster_lifecycle_engine::judge::{RULES, SKIP};
 
 use super::sight::OUT_OF_SIGHT;
@@ -13,7 +16,14 @@ pub struct Page {
 }
 
 pub static PAGES: LazyLock<Vec<Page>> = LazyLock::new(|| {
-    let own = [(SKIP, include_str!("pages/skip.md")), (OUT_OF_SIGHT, include_str!("pages/out-of-sight.md"))];
+    let own = [
+        (SKIP, include_str!("pages/skip.md")),
+        (OUT_OF_SIGHT, include_str!("pages/out-of-sight.md")),
+        (CRD_SCHEMA.id, include_str!("pages/crd-schema.md")),
+        (PROVIDER_WEBHOOK.id, include_str!("pages/provider-webhook.md")),
+        (TEMPLATE_EDIT.id, include_str!("pages/template-edit.md")),
+        (MISSING_REFERENCE.id, include_str!("pages/missing-reference.md")),
+    ];
     let rules = RULES.iter().map(|rule| Page { id: rule.id, text: rule.reference() });
     rules.chain(own.map(|(id, text)| Page { id, text: text.to_owned() })).collect()
 });

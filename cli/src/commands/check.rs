@@ -12,7 +12,7 @@ use clap::{CommandFactory, Parser, ValueEnum};
 use cluster_lifecycle_engine::model::UpdateGraph;
 
 use crate::changes::Changes;
-use crate::check::{Format, Judge, PAGES, Page, Report};
+use crate::check::{Format, Judge, PAGES, Page, Report, refusals};
 use crate::console::{BAD_INPUT, bad_input, printable, to_stdout};
 use crate::graph::{Graph, GraphFiles, name_digests};
 use crate::sources::{self, Inputs};
@@ -35,6 +35,9 @@ struct Arguments {
     sources: sources::Arguments,
     #[command(flatten)]
     graphs: GraphFiles,
+    /// A file or folder of CRDs that objects must fit. Repeat this for each
+    #[arg(long, value_name = "PATH", requires = "paths")]
+    crds: Vec<PathBuf>,
     /// Fail if anything was not checked, or no object was found
     #[arg(long)]
     strict: bool,
@@ -81,7 +84,9 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
 }
 
 /// Reads the sources, renders them, pairs the objects into changes, judges those, and prints the report.
-fn check(Arguments { base, mut sources, graphs, strict, format, output, .. }: Arguments) -> Result<ExitCode> {
+fn check(
+    Arguments { base, mut sources, graphs, crds, strict, format, output, .. }: Arguments,
+) -> Result<ExitCode> {
     let replies = graphs.read_and_take_from(&mut sources.paths)?;
     ensure!(
         !sources.paths.is_empty() || sources.connection.live,
@@ -90,6 +95,9 @@ fn check(Arguments { base, mut sources, graphs, strict, format, output, .. }: Ar
     let graph = (!replies.is_empty()).then(|| Graph::new(&replies));
     let graph = graph.as_ref().map(|graph| graph as _);
     let mut inputs = sources.read(base.as_deref())?;
+    if sources.connection.live && !sources.paths.is_empty() {
+        sources::crds::add_live(&mut inputs, &sources.connection)?;
+    }
     name_digests(&replies, &mut inputs.settings);
     // The checker always knows less than the cluster, so the policy's onUnverified does not carry over.
     inputs.settings.deny_unverified = strict;
@@ -97,11 +105,15 @@ fn check(Arguments { base, mut sources, graphs, strict, format, output, .. }: Ar
     if strict {
         inputs.render_all()?
     } else {
+        refusals::render_what_is_named(&mut inputs)?;
         render_what_rules_look_up(&mut inputs, graph)?
     }
 
     let changes = Changes::new(&inputs);
-    let report = Report::new(&inputs, &changes, Judge::new(&inputs, &changes, graph).findings()?);
+    let mut findings = Judge::new(&inputs, &changes, graph).findings()?;
+    let notes = refusals::add_to(&mut findings, &inputs, &changes, &crds)?;
+    let mut report = Report::new(&inputs, &changes, findings);
+    report.caveats.notes.extend(notes);
     report.print(format)?;
     for (format, path) in &output {
         write_file(&report, *format, path).with_context(|| format!("--output {}", name_of(path)))?;

@@ -1,23 +1,21 @@
 //! `--live`: the objects in a cluster. It only gets and lists.
 
-use std::path::{Path, PathBuf};
+mod other_kinds;
+mod requests;
+
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use cluster_lifecycle_engine::model::{Kind, Settings};
 use cluster_lifecycle_engine::platforms::KINDS;
-use kube::api::{GetParams, ListParams};
 use kube::config::{KubeConfigOptions, Kubeconfig};
-use kube::core::Request;
 use kube::{Client, Config};
-use serde::Deserialize;
 
-use crate::console::URL_SEGMENT;
-use crate::manifest::{self, Collection, Manifest, Origin, Source};
+pub use self::requests::LIVE_NAME;
+use self::requests::{Reply, get, objects_on};
+use crate::manifest::{Collection, Document, Manifest};
 
-pub const LIVE_NAME: &str = "<live>";
-
-const PAGE: u32 = 500;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const READ_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -56,12 +54,6 @@ impl Hidden {
     }
 }
 
-enum Reply {
-    Pages(Vec<String>),
-    NotServed,
-    Forbidden,
-}
-
 impl Connection {
     /// `manifests` tell which API versions to prefer, and which namespaces to ask for if all are forbidden.
     pub fn read(
@@ -97,6 +89,18 @@ impl Connection {
                 read.with_context(|| format!("cannot read {} from {server}", kind.plural))?;
             }
             Ok(live)
+        })
+    }
+
+    /// The CRDs of the written objects, the live objects of those kinds that the engine does not know, and notes.
+    pub fn read_other_kinds<'d>(
+        &self,
+        written: impl Iterator<Item = &'d Document>,
+        namespace: &'d str,
+    ) -> Result<(Collection, Vec<String>)> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(async {
+            other_kinds::read(&Client::try_from(self.config().await?)?, written, namespace).await
         })
     }
 
@@ -159,62 +163,20 @@ impl KindReader<'_> {
                 live.hidden.push(Hidden { kind, except_in, reason });
             }
         }
-        for page in pages {
-            live.collection.append(manifest::read(
-                Source::new(LIVE_NAME.into(), Path::new(""), Origin::Live, page.into()),
-                true,
-            ));
-        }
+        live.collection.append(objects_on(pages));
         Ok(())
     }
 
     /// Asks in the first API version that is served.
     async fn ask(&self, namespace: Option<&str>) -> Result<Reply> {
         for version in &self.versions {
-            let api = if self.kind.group.is_empty() { "api" } else { "apis" };
-            let encoded = |name| percent_encoding::utf8_percent_encode(name, URL_SEGMENT);
-            let within = namespace.map(|name| format!("namespaces/{}/", encoded(name))).unwrap_or_default();
-            let resource = Request::new(format!(
-                "/{api}/{}/{within}{}",
-                self.kind.api_version(version),
-                self.kind.plural
-            ));
-            match self.pages(&resource).await {
-                Ok(pages) => return Ok(Reply::Pages(pages)),
-                Err(kube::Error::Api(status)) if status.code == 404 => {}
-                Err(kube::Error::Api(status)) if status.code == 403 => return Ok(Reply::Forbidden),
-                Err(kube::Error::Api(status)) => {
-                    return Err(anyhow!("it answered {}: {}", status.code, status.message));
-                }
-                Err(error) => return Err(anyhow!("{}", anyhow::Error::from(error).root_cause())),
+            let Kind { plural, only_name, .. } = self.kind;
+            let reply =
+                get(self.client, &self.kind.api_version(version), plural, namespace, *only_name).await?;
+            if !matches!(reply, Reply::NotServed) {
+                return Ok(reply);
             }
         }
         Ok(Reply::NotServed)
-    }
-
-    async fn pages(&self, resource: &Request) -> kube::Result<Vec<String>> {
-        #[derive(Deserialize)]
-        struct Page {
-            #[serde(default)]
-            metadata: kube::core::ListMeta,
-        }
-
-        if let Some(name) = self.kind.only_name {
-            let request = resource.get(name, &GetParams::default()).map_err(kube::Error::BuildRequest)?;
-            return Ok(vec![self.client.request_text(request).await?]);
-        }
-        let (mut pages, mut parameters) = (Vec::new(), ListParams::default().limit(PAGE));
-        loop {
-            let page = self
-                .client
-                .request_text(resource.list(&parameters).map_err(kube::Error::BuildRequest)?)
-                .await?;
-            let Page { metadata } = serde_json::from_str(&page).map_err(kube::Error::SerdeError)?;
-            pages.push(page);
-            match metadata.continue_.filter(|token| !token.is_empty()) {
-                Some(token) => parameters = parameters.continue_token(&token),
-                None => return Ok(pages),
-            }
-        }
     }
 }
