@@ -14,6 +14,7 @@ mod namespace;
 mod planner;
 mod releases;
 mod rules;
+mod schemas;
 
 use std::path::Path;
 
@@ -133,6 +134,14 @@ pub fn test(crds: Option<&Path>, only: &str) -> Result<()> {
             .any(|step| is_chosen(&step))
     };
     let installs: Vec<_> = INSTALLS.iter().filter(has_a_chosen_step).collect();
+    // This scenario needs no policy, and starts servers of its own.
+    if schemas::TITLE.to_lowercase().contains(&only.to_lowercase()) {
+        schemas::test(crds).with_context(|| format!("FAILED: {}", schemas::TITLE))?;
+        println!("ok  {}", schemas::TITLE);
+        if installs.is_empty() {
+            return Ok(());
+        }
+    }
     ensure!(!installs.is_empty(), "no scenario has {only:?} in its title");
 
     let mut fleet = Fleet::start(crds)?;
