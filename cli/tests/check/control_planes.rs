@@ -110,6 +110,17 @@ fn a_renamed_template_needs_a_new_image() {
     assert_eq!(after("ami-34"), CLEAN);
 }
 
+#[needs::test("git")]
+fn a_fault_of_a_template_is_said_once_whichever_object_is_new() {
+    let arguments = json!([{"name": "container-runtime", "value": "remote"}]);
+    let settings = json!({"joinConfiguration": {"nodeRegistration": {"kubeletExtraArgs": arguments}}});
+    let template = patched("kubeadmconfigtemplate", json!({"spec": {"template": {"spec": settings}}}));
+    let all = vec![base("cluster-kubeadm"), base("kubeadmcontrolplane"), base("machinedeployment"), template];
+    for stored in [2, 3] {
+        assert_eq!(verdicts_after(&[all[..stored].to_vec(), all.clone()]), ["deny removed-flag web-md-0"]);
+    }
+}
+
 /// What the planner's inventory names as blockers of these objects' one cluster.
 fn blockers(objects: &[Value]) -> Vec<String> {
     let project = Project::with(&[("web.yaml", text(objects))]);

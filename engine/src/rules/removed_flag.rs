@@ -69,7 +69,7 @@ use crate::model::{Action, Change, Context, KubernetesVersion, Object, Report, R
 use crate::platforms::capi::{
     Arguments, BootstrapSettings, Bootstrapper, KubeadmConfigTemplate, KubernetesControlPlane,
     MachineDeployment, MachinePool, WORKER_VERSION_PATH, Worker, WorkerChange, bootstrap_settings_in,
-    is_written_by_controller, machines_changed, minor_changed, quiet_unless,
+    is_judged_by_itself, is_written_by_controller, machines_changed, minor_changed, quiet_unless,
 };
 use crate::read::{Known, Weight};
 use refusals::{Refusal, refusals};
@@ -186,9 +186,7 @@ fn touches_template(old: &KubeadmConfigTemplate, new: &KubeadmConfigTemplate) ->
 
 fn check_template(change: &Change<KubeadmConfigTemplate>, report: &mut Report) -> Known<()> {
     let KubeadmConfigTemplate { metadata, spec, .. } = change.object;
-    // The audit and the checker find the same fault when they judge the worker.
-    if is_written_by_controller(change, metadata) || change.is_create() && change.request.requester.is_none()
-    {
+    if is_written_by_controller(change, metadata) {
         return Ok(());
     }
     let stored = change.old.map(|old| &old.spec.0.join.registration.arguments);
@@ -201,6 +199,7 @@ fn check_template(change: &Change<KubeadmConfigTemplate>, report: &mut Report) -
     let named_by =
         workers.iter().filter(|worker| worker.spec.kubeadm_template() == Ok(Some(metadata.name())));
     let newest = named_by
+        .filter(|worker| !is_judged_by_itself(change, worker.as_ref()))
         .filter_map(|worker| Some((KubernetesVersion::in_field(worker.spec.version()).ok()??.minor, worker)))
         .max_by_key(|(minor, _)| *minor);
     let Some((minor, worker)) = newest else { return Ok(()) };
@@ -208,7 +207,8 @@ fn check_template(change: &Change<KubeadmConfigTemplate>, report: &mut Report) -
     for refusal in found.iter().filter(|refusal| refusal.from <= minor) {
         let finding = refusal.finding(["spec.template.spec.", JOIN, &refusal.step].concat(), minor, &ending);
         // A commit that takes an upgrade back puts the flag back too.
-        let may_be_right = change.request.dry_run || worker.spec.has_no_replicas();
+        let may_be_right =
+            change.request.dry_run || worker.spec.has_no_replicas() || metadata.is_owned_by_topology();
         report.finding(finding.warn_only_if(may_be_right).cured_by(MachineDeployment::KIND));
     }
     Ok(())

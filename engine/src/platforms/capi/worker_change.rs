@@ -3,7 +3,7 @@
 use super::cluster::Cluster;
 use super::reference::is_same_version;
 use super::workers::{MachineSpec, Worker, WorkerSpec};
-use crate::model::{Change, Context, KubernetesVersion, Metadata};
+use crate::model::{Change, Context, KubernetesVersion, Metadata, Object};
 use crate::platforms::hypershift::GENERATED_FOR_POOL;
 use crate::read::{Known, Text, Unverified, Weight};
 
@@ -24,6 +24,11 @@ pub fn machines_changed<K: Worker>(old: &K, new: &K) -> bool {
 pub fn is_written_by_controller(context: &Context, metadata: &Metadata) -> bool {
     metadata.is_owned_by_topology() && context.request.requester.is_some()
         || metadata.annotations.has(GENERATED_FOR_POOL)
+}
+
+/// Whether this is the checker, and the worker is new. It then finds a fault of the worker's templates by itself.
+pub fn is_judged_by_itself(context: &Context, worker: &dyn Object) -> bool {
+    context.request.offline.is_some() && context.earlier(worker.kind(), worker.metadata().name()).is_none()
 }
 
 pub struct WorkerChange<'a> {

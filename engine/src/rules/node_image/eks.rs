@@ -9,7 +9,7 @@ use crate::platforms::aws::{
 };
 use crate::platforms::capi::{
     BootstrapSettings, Bootstrapper, Cluster, KubernetesControlPlane, MachinePool, NamedVersion, WorkerSpec,
-    control_plane_version_changed, is_written_by_controller,
+    control_plane_version_changed, is_judged_by_itself, is_written_by_controller,
 };
 use crate::read::{Cause, Known, Text, Weight};
 
@@ -227,10 +227,7 @@ pub fn check_pool(change: &Change<AwsMachinePool>, report: &mut Report) -> Known
 /// Judges a pool that is written after its MachinePool, as Flux always does.
 pub fn check_by_its_worker(context: &Context, report: &mut Report) -> Known<()> {
     let (object, metadata) = (context.request.object, context.request.object.metadata());
-    // The audit and the checker find the same faults when they judge the MachinePool.
-    if is_written_by_controller(context, metadata)
-        || context.is_create() && context.request.requester.is_none()
-    {
+    if is_written_by_controller(context, metadata) {
         return Ok(());
     }
     let key = MachinePool::key_of_infrastructure(object.kind().name, metadata.name());
@@ -238,7 +235,9 @@ pub fn check_by_its_worker(context: &Context, report: &mut Report) -> Known<()> 
         Cause::NotGranted | Cause::NotServed => why.at_most(Weight::Record),
         _ => why,
     })?;
-    let Some(worker) = workers.first() else { return Ok(()) };
+    let Some(worker) = workers.first().filter(|worker| !is_judged_by_itself(context, worker.as_ref())) else {
+        return Ok(());
+    };
     let Some(KubernetesVersion { minor, .. }) = KubernetesVersion::in_field(worker.spec.version())? else {
         return Ok(());
     };
@@ -246,9 +245,11 @@ pub fn check_by_its_worker(context: &Context, report: &mut Report) -> Known<()> 
     let machines = Machines { object, minor, eks: eks.as_deref(), path: None };
     let had_no_image = |object| matches!(Machines { object, ..machines }.no_image(), Ok(Some(_)));
     if let Some(finding) = machines.no_image()?.filter(|_| !context.request.old.is_some_and(had_no_image)) {
-        report.finding(finding.warn_only_if(context.request.dry_run || worker.spec.has_no_replicas()));
+        report.finding(finding.warn_only_if(
+            context.request.dry_run || worker.spec.has_no_replicas() || metadata.is_owned_by_topology(),
+        ));
     }
-    machines.check_node_group(context.is_create(), report)
+    machines.check_node_group(context.is_create() && !object.has_status(), report)
 }
 
 pub fn touches_addons(old: &KubernetesControlPlane, new: &KubernetesControlPlane) -> bool {
