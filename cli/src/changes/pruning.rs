@@ -56,6 +56,12 @@ pub fn refuses_to_empty(owner: &Owner) -> bool {
     owner.kind == "Application" && !owner.tree.is_true_at("spec.syncPolicy.automated.allowEmpty")
 }
 
+/// Whether an owner leaves an object as it is for now, whatever Git says.
+pub fn holds_back_edits(owner: &Owner, object: &Node) -> bool {
+    let marks = [("reconcile", "disabled"), ("ssa", "ignore"), ("ssa", "ifnotpresent")];
+    is_suspended(owner) || owner.kind == "Kustomization" && has_flux_mark(object, &marks)
+}
+
 /// What keeps an owner from deleting an object, in words that follow "first". `object` names it.
 pub fn way_to_keep(owner: &Owner, object: &str) -> String {
     match owner.kind.as_str() {
@@ -71,7 +77,11 @@ fn mark<'n>(object: &'n Node, map: &str, key: &str) -> Option<&'n str> {
 }
 
 fn is_left_alone_by_flux(object: &Node) -> bool {
-    [("prune", "disabled"), ("reconcile", "disabled"), ("ssa", "ignore")].iter().any(|(key, value)| {
+    has_flux_mark(object, &[("prune", "disabled"), ("reconcile", "disabled"), ("ssa", "ignore")])
+}
+
+fn has_flux_mark(object: &Node, marks: &[(&str, &str)]) -> bool {
+    marks.iter().any(|(key, value)| {
         let key = format!("kustomize.toolkit.fluxcd.io/{key}");
         ["labels", "annotations"]
             .iter()

@@ -12,6 +12,7 @@ use super::change::{Action, ObjectChange};
 use super::others::{self, OtherChange};
 use super::owners::{Owners, Passage};
 use super::pairing::{Candidate, Match, Namespaced, earlier_versions};
+use super::pruning::holds_back_edits;
 use super::{labels, left_behind, namespaces};
 use crate::manifest::kinds::is_judged;
 use crate::manifest::{Manifest, Origin, Problem, Stored, Unread, Weight};
@@ -100,6 +101,7 @@ impl<'a> Changes<'a> {
             now.par_iter().with_min_len(256).enumerate().filter(|(index, _)| !left_out.contains(index));
         let mut remaining: Vec<_> = kept.map(change).collect();
         caveats.not_checked.extend(remaining.iter().filter_map(not_compared));
+        caveats.notes.extend(remaining.iter().filter_map(postponed_edit));
 
         let live: HashMap<_, _> = dump.iter().map(|it| (it.id(), it.manifest)).collect();
         let removal = |it: &Namespaced<'a>| {
@@ -206,6 +208,17 @@ fn fate_of(gone: &Manifest, owners: &Owners, new_unread: &[&Unread], inputs: &In
         .fate_of(gone)
         .or_else(hidden)
         .or_else(|| (!inputs.has_become_a_base(gone)).then_some(Action::Delete))
+}
+
+/// It is judged all the same, since the change that lets it through will show no edit.
+fn postponed_edit(change: &ObjectChange) -> Option<String> {
+    let ObjectChange { action: Action::Update, manifest, namespace, .. } = change else { return None };
+    let owner = manifest.owner().filter(|owner| holds_back_edits(owner, &manifest.tree))?;
+    let (kind, name) = (manifest.kind.name, &manifest.name);
+    Some(format!(
+        "{} does not update {kind} {namespace}/{name} for now, but the edit is judged as if it did",
+        owner.title()
+    ))
 }
 
 fn postponed_deletion(change: &ObjectChange, owners: &Owners) -> Option<String> {

@@ -24,15 +24,20 @@ impl Identity {
         let addresses = urls.iter().filter_map(|line| Some(address_of(line.split_once(' ')?.1))).collect();
 
         let mut references = lines(&["for-each-ref", "--format=%(symref)", "refs/remotes/*/HEAD"])?;
-        references.extend(lines(&["symbolic-ref", "--quiet", "HEAD"])?);
+        let mut named = Vec::new();
         if let Some(base) = base {
-            let mut named =
-                lines(&["rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", base])?;
+            named = lines(&["rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", base])?;
             if named.is_empty() {
                 named = lines(&["for-each-ref", "--format=%(refname)", &format!("--points-at={base}")])?;
             }
-            references.extend(named);
         }
+        // The branch of a pull request ends with its merge, so it counts only where no other is named.
+        named.retain(|name| !name.starts_with("refs/tags/"));
+        references.extend(if named.is_empty() {
+            lines(&["symbolic-ref", "--quiet", "HEAD"])?
+        } else {
+            named
+        });
         let branches = references.iter().filter_map(|name| {
             name.strip_prefix("refs/heads/")
                 .or_else(|| Some(name.strip_prefix("refs/remotes/")?.split_once('/')?.1))

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
@@ -17,9 +17,12 @@ use super::root::{Output, Root};
 use super::{argo, flux};
 use crate::manifest::{self, Collection, Document, Owner, Unread};
 use crate::system::programs::PAST_THE_LIMIT;
+use crate::yaml::Node;
 
 const MAX_DEPTH: usize = 10;
-const MAX_DELIVERIES: usize = 20_000;
+const MAX_DELIVERIES: usize = 5_000;
+/// One chart of Applications may be used at a few levels. At more, it makes itself without end.
+const MAX_REPEATS: usize = 3;
 const MAX_ROUNDS: usize = 4 * MAX_DEPTH;
 
 /// The objects of a plain file or of a Kustomize root, from which the search starts.
@@ -44,6 +47,8 @@ pub struct Discovered {
     pub roots: Vec<Arc<dyn Root>>,
     /// The real locations of the files that are judged only as a delivery builds them.
     pub claimed: HashSet<PathBuf>,
+    /// Those of them that are taken as manifests, and not as patches or values.
+    pub resources: HashSet<PathBuf>,
     /// That of every delivery, whether or not it is a root.
     pub owners: Vec<Arc<Owner>>,
     /// The locations of the deliveries that are known without rendering to build nothing.
@@ -65,7 +70,8 @@ pub fn discover(
     search.add_releases_as_written();
     search.build_kustomize_roots(|root| root.clues().any(|clues| clues.declares))?;
     let mut known = Known { starts: (0..search.starts.len()).collect(), outputs: Vec::new() };
-    for _ in 0..MAX_ROUNDS {
+    let mut rounds = 0;
+    loop {
         let (found, asked) = search.plan_all(&known)?;
         let active = search.active(found);
         let needed: Vec<_> =
@@ -86,11 +92,16 @@ pub fn discover(
         if !has_built && next == known {
             return Ok(search.finish(&active));
         }
+        rounds += 1;
+        if rounds == MAX_ROUNDS {
+            let mut discovered = search.finish(&active);
+            let unsettled = needed.iter().filter(|it| !known.outputs.contains(&key_of(it)));
+            let cause = "its variables depend on what it builds with them";
+            discovered.collection.unread.extend(unsettled.map(|it| it.unread(cause).for_a_whole_root(true)));
+            return Ok(discovered);
+        }
         known = next;
     }
-    bail!(
-        "the objects of Flux and Argo CD do not settle on what they build; do their variables refer to each other?"
-    )
 }
 
 /// It tells one delivery with its inputs from any other.
@@ -209,8 +220,9 @@ impl Search<'_> {
                 _ => None,
             };
             let deliver = |(seed, declaration): &(usize, &Document)| {
-                let plan = match &limit {
-                    Some(limit) => Plan { gaps: vec![limit.clone()], ..Plan::default() },
+                let repeats = || format!("{PAST_THE_LIMIT} {MAX_REPEATS} levels of apps from one folder");
+                let plan = match limit.clone().or_else(|| repeats_itself(declaration).then(repeats)) {
+                    Some(limit) => Plan { gaps: vec![limit], ..Plan::default() },
                     None => plan(&context, declaration)?,
                 };
                 Ok((*seed, Arc::new(Delivery::new(declaration, plan))))
@@ -267,19 +279,20 @@ impl Search<'_> {
 
     fn finish(&self, active: &[Arc<Delivery>]) -> Discovered {
         let mut discovered = Discovered::default();
-        let Discovered { roots, claimed, owners, empty, collection } = &mut discovered;
+        let Discovered { roots, claimed, resources, owners, empty, collection } = &mut discovered;
         for delivery in active {
             owners.push(delivery.owner.clone());
             empty.extend(delivery.is_empty().then(|| delivery.owner.location.clone()));
             collection.unread.extend(delivery.gaps().into_iter().chain(self.failure_of(delivery).cloned()));
             if delivery.mentions_ours() || delivery.declares() {
                 claimed.extend(delivery.files.iter().cloned());
+                resources.extend(delivery.stand_ins().iter().map(|file| file.location.to_path_buf()));
                 roots.push(delivery.clone());
                 continue;
             }
-            let (resources, renamed) = (delivery.stand_ins(), delivery.forced_namespace());
+            let (files, renamed) = (delivery.stand_ins(), delivery.forced_namespace());
             let namespaces =
-                listed_namespaces(&resources, renamed.as_deref(), delivery.location(), Some(&delivery.owner));
+                listed_namespaces(&files, renamed.as_deref(), delivery.location(), Some(&delivery.owner));
             for (file, namespaces) in namespaces {
                 claimed.insert(file);
                 collection.append(namespaces);
@@ -316,6 +329,16 @@ fn plan(context: &Context, declaration: &Document) -> Result<Plan> {
         "Application" => argo::plan_application(context, declaration),
         _ => argo::plan_set(context, declaration),
     }
+}
+
+fn repeats_itself(declaration: &Document) -> bool {
+    fn folder(tree: &Node) -> Option<&str> {
+        let paths = ["spec.path", "spec.chart.spec.chart", "spec.source.path", "spec.sources[0].path"];
+        paths.iter().find_map(|path| tree.follow(path).node.text())
+    }
+    let above = declaration.owner().into_iter().flat_map(|owner| owner.lineage());
+    let own = folder(&declaration.tree);
+    own.is_some() && above.filter(|owner| folder(&owner.tree) == own).count() >= MAX_REPEATS
 }
 
 /// A bootstrap Kustomization, or the root of an app of apps, is among the objects that it applies.

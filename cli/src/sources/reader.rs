@@ -126,18 +126,25 @@ impl Reader {
         let kustomizations = self.renderers.kustomize.take_roots(tree, &locations, &mut found)?;
 
         let read: Vec<_> = found.files.par_iter().map(|file| self.tidy(read_file(tree, file))).collect();
-        let Discovered { roots, claimed, owners, empty, collection } = if self.builds_as_declared {
-            let starts =
-                found.files.iter().zip(&read).map(|(file, read)| Start::new(&file.real, read)).collect();
-            discover(
-                &Workspace::new(&self.renderers, tree, &self.excluded),
-                starts,
-                &kustomizations.roots,
-                retired,
-            )?
-        } else {
-            without_deliveries(&kustomizations.roots)
-        };
+        let Discovered { roots, claimed, resources, owners, empty, mut collection } =
+            if self.builds_as_declared {
+                let starts =
+                    found.files.iter().zip(&read).map(|(file, read)| Start::new(&file.real, read)).collect();
+                discover(
+                    &Workspace::new(&self.renderers, tree, &self.excluded),
+                    starts,
+                    &kustomizations.roots,
+                    retired,
+                )?
+            } else {
+                without_deliveries(&kustomizations.roots)
+            };
+        for (file, read) in found.files.iter().zip(&read) {
+            if !read.manifests.is_empty() && claimed.contains(&file.real) && !resources.contains(&file.real) {
+                let cause = "Flux or Argo CD reads this file, but not as a manifest";
+                collection.unread.push(file.unread(Weight::Silent, cause));
+            }
+        }
         let stands_alone = |file: &Path| !claimed.contains(file) && !retired.contains(file);
         let alone =
             found.files.iter().zip(read).filter(|(file, _)| stands_alone(&file.real)).map(|(_, read)| read);

@@ -25,6 +25,10 @@ pub fn plan(context: &Context, application: &Document) -> Result<Plan> {
     };
     let namespace = spec.text_at("destination.namespace").map(str::to_owned);
     let mut plan = Plan { namespace, destination, later_wins: true, ..Plan::default() };
+    if spec.at("sourceHydrator").node().is_some() {
+        plan.gaps.push("its sourceHydrator is not followed".into());
+        return Ok(plan);
+    }
     let sources = sources_of(application);
     for source in &sources {
         let part = part(context, source, &sources, &mut plan.consulted);

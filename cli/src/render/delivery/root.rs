@@ -137,7 +137,7 @@ impl Delivery {
         causes.map(gap).collect()
     }
 
-    fn unread(&self, cause: &str) -> Unread {
+    pub fn unread(&self, cause: &str) -> Unread {
         let (file, line) = self.written_at().clone();
         let problem = Problem { file, line, cause: format!("{} was not rendered: {cause}", self.title) };
         Unread::new(Weight::NotChecked, problem, self.location())

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::finish::Finished;
+use super::post_render::refuse_old_patches;
 use super::source::{Artifact, destination_of};
 use super::variables::Variables;
 use crate::git::Scope;
@@ -32,6 +33,7 @@ fn part(context: &Context, spec: &Field, plan: &mut Plan) -> Result<Option<Arc<d
     if workspace.excludes_folder(&location) {
         return Ok(None);
     }
+    refuse_old_patches(spec)?;
     if artifact.includes_others_in(&location) {
         plan.gaps.push("its source includes files of another repository".into());
     }

@@ -9,6 +9,7 @@ use crate::manifest::{Excerpt, Field, Origin, Position, Source};
 use crate::render::clues::Clues;
 use crate::render::kustomize::{Edits, Folder, Kustomize, Reach};
 use crate::render::part::{Part, Printed, Tracer};
+use crate::system::programs::complaint;
 use crate::yaml::{self, Node};
 
 /// Where Helm's output is put on the stage.
@@ -23,6 +24,7 @@ pub struct PostRendered {
 
 impl PostRendered {
     fn run(&self, Printed { text, tracer, .. }: Printed) -> Result<Printed> {
+        refuse_old_patches(&self.settings)?;
         let mut edits = Edits::default();
         edits.copy("images", &self.settings);
         edits.set_patches(&self.settings.at("patches"));
@@ -38,6 +40,15 @@ impl PostRendered {
             file: None,
             tracer: Arc::new(ThroughPatches { patches: overlay, input, before: tracer }),
         })
+    }
+}
+
+/// Only Flux's beta APIs have these keys.
+pub fn refuse_old_patches(settings: &Field) -> Result<()> {
+    match ["patchesStrategicMerge", "patchesJson6902"].iter().find(|key| !settings.entries_at(key).is_empty())
+    {
+        Some(key) => Err(complaint(format!("its {key} is not applied; write those under patches"))),
+        None => Ok(()),
     }
 }
 

@@ -131,7 +131,7 @@ impl Kustomization {
         for (Reference { role, text }, written) in local.into_iter().zip(locations) {
             // Keys such as `path` also name fields, so a file is only taken to be meant where there is one.
             let is_meant = || role != Role::File || tree.on_disk(&written).is_file();
-            let resolved = match may_lead_to(&self.folder, &written) {
+            let resolved = match may_lead_to(&self.folder, &written) && !climbs_out(&self.folder, &text) {
                 true => tree.resolve_from(&self.folder, &written),
                 false => Resolved::Outside,
             };
@@ -191,6 +191,12 @@ pub fn file_in(tree: &Tree, folder: &Path) -> Option<(PathBuf, PathBuf)> {
         KUSTOMIZATION_NAMES.iter().map(|name| folder.join(name)).find(|it| tree.on_disk(it).is_file())?;
     let real = tree.resolve_from(folder, &written).found()?;
     Some((written, real))
+}
+
+/// A path that leaves the repository and comes back would, on a stage, lead to the real files.
+fn climbs_out(folder: &Path, path: &str) -> bool {
+    let turns = Path::new(path).ancestors().filter(|way| way.ends_with(".."));
+    turns.map(|way| joined(folder, way)).any(|above| !may_lead_to(folder, &above))
 }
 
 fn read_source(tree: &Tree, real: &Path) -> Result<Arc<Source>> {

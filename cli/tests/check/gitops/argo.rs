@@ -111,7 +111,25 @@ fn applications_that_make_more_without_end_are_cut_off() {
         ("root.yaml", application("a", "chart", "")),
         ("chart/templates/again.yaml", application("{{ .Release.Name }}a", "chart", "")),
     ]);
-    assert_listed(&project.json("."), "past the limit of 10 levels");
+    assert_listed(&project.json("."), "past the limit of 3 levels");
+}
+
+#[needs::test("git", "helm")]
+fn a_manifest_may_not_be_hidden_as_a_values_file() {
+    let project = with_chart(vec![("c.yaml", named("c"))]);
+    project.write("app.yaml", application("a", "chart", "helm: {valueFiles: [/c.yaml]}"));
+    assert!(matches!(&project.denials(CHECK)[..], [only] if only.starts_with("out-of-sight c.yaml")));
+}
+
+#[needs::test("git")]
+fn equal_names_on_different_clusters_are_different_objects() {
+    let project = repository(vec![("app.yaml", application("a", "site", "")), ("site/c.yaml", named("c"))]);
+    replace(&project, "app.yaml", "in-cluster", "elsewhere");
+    let effects = &project.json(CHECK).json()["effects"];
+    let mut actions: Vec<_> =
+        effects.as_array().unwrap().iter().map(|it| it["action"].as_str().unwrap()).collect();
+    actions.sort_unstable();
+    assert_eq!(actions, ["abandon", "create"]);
 }
 
 #[needs::test("git")]

@@ -122,6 +122,7 @@ fn what_was_checked_may_not_slip_out_of_sight() {
         ("flux/source.yaml", "branch: main", "branch: frozen", "at frozen"),
         ("flux/k.yaml", "kind: GitRepository", "kind: OCIRepository", "the OCIRepository fleet"),
         ("flux/k.yaml", "path: base", "path: ../..", "leads out"),
+        ("flux/k.yaml", "patches:", "patchesJson6902:", "is not applied"),
         ("flux/k.yaml", "op: replace", "op: nonsense", "was not rendered"),
         ("flux/k.yaml", "ocp:4.18.5", "ocp:${version}", "still a template"),
     ] {
@@ -190,6 +191,56 @@ fn an_unchanged_root_is_rendered_only_if_a_rule_looks_into_it() {
     replace(&project, "flux/pool.yaml", "4.18.5", "4.19.2");
     assert_eq!(project.denials(CHECK), ["pool-version-skew flux/pool.yaml:7"]);
     assert!(project.check(CHECK).stdout.contains("Left out 1 root"));
+}
+
+/// `--strict` renders every root.
+#[needs::test("git", "kustomize", "helm")]
+fn rendering_only_some_roots_gives_the_denials_of_rendering_all() {
+    let mut random = fastrand::Rng::with_seed(25);
+    let of = |name: &str, path, version: &str| {
+        kustomization(
+            &format!("{name}-{path}"),
+            path,
+            &format!("postBuild: {{substitute: {{id: '{name}', version: {version}}}}}"),
+        )
+    };
+    let of_chart = |name: &str, version| {
+        release(name, &format!("targetNamespace: a\nvalues: {{id: '{name}', version: {version}}}"))
+    };
+    let placed = |manifest: String| manifest.replace("metadata: {", "metadata: {namespace: a, ");
+    let project = with_chart(vec![
+        (
+            "chart/templates/cluster.yaml",
+            cluster("{{ .Values.version }}").replace("prod", r#"'{{ printf "site-%s" .Values.id }}'"#),
+        ),
+        (
+            "pool/p.yaml",
+            placed(pool("${version}").replace("prod", "site-${id}").replace("workers", "'pool-${id}'")),
+        ),
+    ]);
+    let mut write = |name: &str, is_cluster: bool| {
+        let version = ["4.17.1", "4.18.5", "4.19.2"][random.usize(..3)];
+        let text = if is_cluster { of_chart(name, version) } else { of(name, "pool", version) };
+        project.write(&format!("flux/{name}-{is_cluster}.yaml"), text);
+    };
+    let all: Vec<_> =
+        ["east", "west", "7"].into_iter().flat_map(|name| [(name, true), (name, false)]).collect();
+    all.iter().for_each(|(name, is_cluster)| write(name, *is_cluster));
+    project.commit();
+    let mut denied = 0;
+    for (name, is_cluster) in all {
+        write(name, is_cluster);
+        let about_versions = |arguments: &str| {
+            let mut found = project.json(arguments).fields(&["rule", "name", "message"]);
+            found.retain(|it| it.starts_with("pool-version-skew") || it.starts_with("stranded-pool"));
+            found
+        };
+        let found = about_versions(CHECK);
+        assert_eq!(found, about_versions(&format!("--strict {CHECK}")));
+        denied += found.len();
+        project.git("checkout --quiet .");
+    }
+    assert!(denied > 0);
 }
 
 #[needs::test("git", "kustomize")]
