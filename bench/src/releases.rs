@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use testbed::objects::without_status;
 use testbed::programs::{find, run};
 
-use crate::checker::{Checker, cluster, median_costs, write, yaml};
+use crate::checker::{Checker, cluster, commit_all, median_costs, write, yaml};
 use crate::{Targets, heading};
 
 const RELEASES: usize = 200;
@@ -67,13 +67,8 @@ fn lay_out(folder: &Path, git: &Path, declare: Declaration) -> Result<()> {
         )
     };
     (0..RELEASES).try_for_each(|index| release(index, 2))?;
-    let (remote, commit) = (
-        format!("remote add origin {URL}"),
-        "-c user.name=a -c user.email=a@example.com commit --quiet --message=a",
-    );
-    for step in ["init --quiet", &remote, "add --all", commit] {
-        run(Command::new(git).current_dir(folder).args(step.split(' ')))?;
-    }
+    commit_all(git, folder)?;
+    run(Command::new(git).current_dir(folder).args(["remote", "add", "origin", URL]))?;
     release(0, 3)
 }
 
