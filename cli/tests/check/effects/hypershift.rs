@@ -1,6 +1,7 @@
 //! Effects on HostedClusters and NodePools.
 
 use super::{Objects, effects_in, hosted, release};
+use crate::gitops::repository::{kustomization, repository};
 use crate::project::{CLEAN, Project};
 
 const ROLL: &str = "roll NodePool prod-workers, 3 nodes, because of";
@@ -137,5 +138,34 @@ fn a_cluster_rolls_only_its_own_pools_among_namesakes() {
     assert_eq!(
         effects_in(&project.check("--base main .")),
         ["roll NodePool prod-workers, 7 nodes, because of the cluster's spec.pullSecret.name"]
+    );
+}
+
+#[needs::test("git", "kustomize")]
+fn a_cluster_that_flux_does_not_prune_is_abandoned() {
+    let project = repository(vec![
+        ("site/a.yaml", hosted().text()),
+        ("flux/k.yaml", kustomization("k", "site", "prune: false")),
+    ]);
+    project.remove("flux/k.yaml");
+    project.remove("site/a.yaml");
+    assert_eq!(
+        effects_in(&project.check("--base HEAD .")),
+        [
+            "abandon HostedCluster prod, with 3 nodes, left running outside Git",
+            "abandon NodePool prod-workers, with 3 nodes, left running outside Git"
+        ]
+    );
+}
+
+#[needs::test("git", "kustomize")]
+fn a_cluster_that_leaves_an_owner_that_prunes_may_be_deleted() {
+    let owner = |name| kustomization(name, "site", "prune: true");
+    let project =
+        repository(vec![("site/a.yaml", hosted().without("NodePool").text()), ("flux/k.yaml", owner("old"))]);
+    project.write("flux/k.yaml", owner("new"));
+    assert_eq!(
+        effects_in(&project.check("--base HEAD .")),
+        ["may delete HostedCluster prod, because of the move from an owner that prunes to another"]
     );
 }
