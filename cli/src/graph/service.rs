@@ -32,7 +32,10 @@ impl Service {
         let url =
             url.context("give the URL of the graph, such as https://HOST/api/upgrades_info/v1/graph")?;
         // The client's own provider is a large C build, and kube uses ring. This fails only if one is installed.
-        #[allow(deprecated, reason = "ring lacks post-quantum algorithms, which a public graph does not need")]
+        #[allow(
+            deprecated,
+            reason = "ring lacks post-quantum algorithms, which a public graph does not need"
+        )]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let client =
             Client::builder().user_agent(concat!("cluster-lifecycle-plan/", env!("CARGO_PKG_VERSION")));

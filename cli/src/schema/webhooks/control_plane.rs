@@ -43,9 +43,10 @@ fn bad_surge(plane: &Node) -> Option<Finding> {
     let (path, _) = plane.first_of(&MAX_SURGE)?;
     // The webhook reads text that is no number, such as a percentage, as 0.
     let surge = plane.integer(path).or_else(|| Some(plane.final_text(path)?.parse().unwrap_or(0)))?;
-    let replicas = if plane.has(REPLICAS) { plane.integer(REPLICAS) } else { Some(1) };
     match surge {
-        0 if replicas? < 3 => Some(Finding::new(path, "a surge of 0 needs at least 3 replicas", "write 1")),
+        0 if plane.integer(REPLICAS)? < 3 => {
+            Some(Finding::new(path, "a surge of 0 needs at least 3 replicas", "write 1"))
+        }
         0 | 1 => None,
         _ => Some(Finding::new(path, format!("a control plane cannot surge by {surge}"), "write 0 or 1")),
     }

@@ -36,9 +36,10 @@ fn two_clusters(pool: &Node) -> Option<Finding> {
     (outer != inner).then(|| Finding::new(path, problem, "name the same cluster in both"))
 }
 
-/// A pool with no infrastructure either is a fragment, and the schema's business.
+/// A pool that lacks other required fields too is a fragment, and the schema's business.
 fn no_bootstrap(pool: &Node) -> Option<Finding> {
-    let machine = pool.at("spec.template.spec").filter(|machine| machine.has("infrastructureRef"))?;
+    let machine =
+        pool.at("spec.template.spec").filter(|it| it.has("infrastructureRef") && it.has("clusterName"))?;
     let has_one = machine.has("bootstrap.configRef") || machine.written("bootstrap.dataSecretName").is_some();
     let remedy = "set configRef, or dataSecretName, which may be empty text for a managed pool";
     (!has_one).then(|| Finding::new("spec.template.spec.bootstrap", "the machines have no bootstrap", remedy))

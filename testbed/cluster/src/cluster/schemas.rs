@@ -37,6 +37,7 @@ pub fn test(crds: Option<&Path>) -> Result<()> {
     let workspace = Workspace::new()?;
     let api_server = ApiServer::start(&find(ApiServer::PROGRAMS)?, &workspace)?;
     let (server, checker) = (Server::new(&api_server, &workspace)?, built_checker("dev")?);
+    reads_the_cluster(&api_server, &checker, &workspace)?;
     let seed = std::env::var("SEED").map_or(Ok(1), |seed| seed.parse())?;
     let outcomes = [in_project(OWN_CRDS).as_path()]
         .into_iter()
@@ -47,6 +48,23 @@ pub fn test(crds: Option<&Path>) -> Result<()> {
         })
         .collect::<Vec<_>>();
     outcomes.into_iter().collect()
+}
+
+/// Under `--live`, both the CRD and the earlier version of a kind that no rule knows come from the cluster.
+fn reads_the_cluster(api_server: &ApiServer, checker: &Path, workspace: &Workspace) -> Result<()> {
+    let widget = |spec: Value| {
+        let api_version = "infrastructure.cluster.x-k8s.io/v1";
+        json!({"apiVersion": api_version, "kind": "Widget", "metadata": {"name": "a"}, "spec": spec})
+    };
+    api_server.kubectl.install_crds(Some(&in_project(OWN_CRDS)))?;
+    api_server.kubectl.run(&["create", "-f", "-"], &[widget(json!({"size": "small", "region": "east"}))])?;
+    for (spec, code) in [(json!({"size": "large"}), 0), (json!({"size": "small", "region": "west"}), 1)] {
+        let mut command = workspace.command(checker);
+        command.args(["--live", "--kubeconfig"]).arg(&api_server.admin_config);
+        let output = command.arg(workspace.write("widget.json", widget(spec))).output()?;
+        ensure!(output.status.code() == Some(code), "with --live, expected exit {code}: {output:?}");
+    }
+    Ok(())
 }
 
 /// The objects of one kind and version that changes start from.

@@ -160,7 +160,8 @@ fn fill_as_webhooks_do(object: &mut Value) {
     };
     let spec = object.get_mut("spec").filter(|spec| spec.is_object());
     let field = spec.and_then(|spec| {
-        path.iter().try_fold(spec, |value, key| (value.is_object() || value.is_null()).then(|| &mut value[key]))
+        path.iter()
+            .try_fold(spec, |value, key| (value.is_object() || value.is_null()).then(|| &mut value[key]))
     });
     if let Some(field) = field.filter(|field| field.is_null() || **field == "") {
         *field = default;
