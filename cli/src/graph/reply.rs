@@ -86,6 +86,12 @@ pub(super) fn text_of(input: impl Read, limit: u64) -> std::io::Result<(String, 
 }
 
 impl Reply {
+    /// Drops the updates that lead to some releases. A cluster that runs one can still leave it.
+    pub fn close_off(&mut self, is_closed: impl Fn(&Release) -> bool) {
+        let closed: BTreeSet<_> = self.nodes.keys().filter(|release| is_closed(release)).collect();
+        self.updates.iter_mut().for_each(|updates| updates.edges.retain(|(_, to)| !closed.contains(to)));
+    }
+
     pub fn read(input: impl Read) -> Result<Self> {
         let (text, size) = text_of(input, (MAX_MIB << 20) + 1)?;
         ensure!(size <= MAX_MIB << 20, "it is past the size limit of {MAX_MIB} MiB for a graph");

@@ -1,6 +1,6 @@
 //! A graph that works out the routes to each target once, for the planner and for the checker's remedies.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
 
 use cluster_lifecycle_engine::model::upgrade::{GROUPS, Hop, Release};
@@ -8,7 +8,7 @@ use cluster_lifecycle_engine::model::{Minor, Update, UpdateGraph, Version};
 
 use super::merged::MergedGraph;
 use super::reply::Reply;
-use super::routes::Routes;
+use super::routes::{Routes, is_open_to};
 use super::target::Target;
 
 /// A target, its name and a channel group. The name tells 4.23 from 5.0, which are equal as minors.
@@ -26,11 +26,32 @@ impl<'a> Graph<'a> {
 
     /// If the `group` is one of OpenShift's own, the routes keep to its channels.
     pub fn routes(&self, target: Target, group: Option<&str>) -> Arc<Routes<'a>> {
-        let group = GROUPS.into_iter().find(|known| Some(*known) == group);
+        let group = known_group(group);
         let mut known = self.routes.lock().expect("no holder panics");
         let work_out = || Routes::new(self.merged.clone(), target, group).into();
         known.entry((target, target.to_string(), group)).or_insert_with(work_out).clone()
     }
+
+    /// The newest release of the same minor that updates lead to, which may be `from` itself. Updates with a
+    /// known risk count only if `takes_risks`. None if the graph lacks `from`.
+    pub fn newest_patch(&self, from: &Release, group: Option<&str>, takes_risks: bool) -> Option<Release> {
+        let (nodes, group) = (&self.merged.nodes, known_group(group));
+        let (mut newest, mut reached) = (None, BTreeSet::from([*nodes.get_key_value(from)?.0]));
+        while let Some(release) = reached.pop_first() {
+            let later =
+                nodes[release].updates.range::<&Release, _>(release..).filter(|(to, _)| **to != release);
+            for (&to, risks) in later.take_while(|(to, _)| to.version.minor == from.version.minor) {
+                let is_wanted = (takes_risks || risks.is_empty()) && !reached.contains(to);
+                reached.extend((is_wanted && is_open_to(group, to, &nodes[to])).then_some(to));
+            }
+            newest = Some(release);
+        }
+        newest.cloned()
+    }
+}
+
+fn known_group(group: Option<&str>) -> Option<&'static str> {
+    GROUPS.into_iter().find(|known| Some(*known) == group)
 }
 
 impl UpdateGraph for Graph<'_> {

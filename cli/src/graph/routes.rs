@@ -38,10 +38,7 @@ pub struct Routes<'a> {
 impl<'a> Routes<'a> {
     /// With a `group`, routes keep to the releases that are in one of its channels.
     pub fn new(graph: Arc<MergedGraph<'a>>, target: Target, group: Option<&str>) -> Self {
-        let may_enter = |release: &Release| {
-            let channels = &graph.nodes[release].channels;
-            release.is_final && (channels.is_empty() || channels.iter().any(|it| is_of_group(it, group)))
-        };
+        let may_enter = |release: &Release| is_open_to(group, release, &graph.nodes[release]);
         let mut routes =
             Self { graph: graph.clone(), target, best: HashMap::new(), leading_on: HashSet::new() };
         // Every step goes up, so the routes from a release need only those from later ones.
@@ -151,6 +148,11 @@ impl<'a> Routes<'a> {
 /// The policy lets a control plane go neither back nor past a minor, whatever a graph offers.
 fn is_step(from: &Release, to: &Release) -> bool {
     from < to && to.version.minor <= from.version.minor.next()
+}
+
+/// Whether a cluster of this channel group may go to a release.
+pub(super) fn is_open_to(group: Option<&str>, release: &Release, node: &MergedNode) -> bool {
+    release.is_final && (node.channels.is_empty() || node.channels.iter().any(|it| is_of_group(it, group)))
 }
 
 /// With no group, any channel will do. A cluster on EUS passes through stable's odd minors.

@@ -21,8 +21,10 @@ impl Target {
                 return Err("a plan ends on a released version; leave out the suffix".into());
             }
             (Some(minor), _) => minor.into(),
-            (_, Some(Version { minor, patch })) => Self { minor, patch: Some(patch) },
-            _ => return Err("give an OpenShift minor or version, such as 4.20 or 4.20.7".into()),
+            (_, Some(version)) => Self::from(version),
+            _ => {
+                return Err("give a minor or a version, such as 4.20, 4.20.7 or 1.35, or latest-patch".into());
+            }
         };
         if target.minor > HIGHEST { Err(format!("it is past the limit of {HIGHEST}")) } else { Ok(target) }
     }
@@ -58,6 +60,12 @@ impl Target {
 impl From<Minor> for Target {
     fn from(minor: Minor) -> Self {
         Self { minor, patch: None }
+    }
+}
+
+impl From<Version> for Target {
+    fn from(Version { minor, patch }: Version) -> Self {
+        Self { minor, patch: Some(patch) }
     }
 }
 

@@ -1,17 +1,20 @@
-//! The inventory's lines for Cluster API clusters, which have Kubernetes versions and no update graph.
+//! The outcome for a Cluster API cluster, which has Kubernetes versions and no update graph.
 
 use std::collections::HashSet;
 
 use cluster_lifecycle_engine::model::upgrade::edited;
 use cluster_lifecycle_engine::model::{Kind, KubernetesVersion};
 use cluster_lifecycle_engine::platforms::KINDS;
-use cluster_lifecycle_engine::platforms::capi::upgrades::{self, KubernetesPosition, Spelled, WORKER_KINDS};
+use cluster_lifecycle_engine::platforms::capi::upgrades::{
+    self, KubernetesPosition, Spelled, WORKER_KINDS, rollout,
+};
 use cluster_lifecycle_engine::platforms::capi::{CONTROL_PLANE_GROUP, Cluster, KubernetesControlPlane};
 use cluster_lifecycle_engine::platforms::upgrades::of_control_plane;
 use cluster_lifecycle_engine::rules::{node_image, removed_flag};
 use serde_json::Value;
 
 use super::fleet::{Fleet, FleetObject};
+use super::kubernetes_walk::{Course, KubernetesWalk, Moving};
 use super::outcome::{Outcome, PoolSummary, State, tagged};
 use super::replay::Replay;
 use super::verdicts::{line_of, severity};
@@ -64,7 +67,12 @@ impl<'a> KubernetesCluster<'a> {
         self.reference.and_then(|(kind, _)| of_control_plane(kind_named(kind)?)).is_some()
     }
 
-    pub fn outcome(&self, fleet: &Fleet<'a>) -> Outcome {
+    pub fn is_selected(&self, fleet: &Fleet<'a>) -> bool {
+        fleet.selects_labels_of([self.subject].into_iter().chain(self.control_plane))
+    }
+
+    /// Without a course, this is its line in the inventory.
+    pub fn outcome(&self, fleet: &Fleet<'a>, course: Option<Course>) -> Outcome {
         let (mut outcome, own) = (Outcome::unknown(self.subject), self.subject.json());
         if let Some(doubt) = self.doubt(fleet) {
             outcome.remarks.blockers.push(doubt);
@@ -94,28 +102,81 @@ impl<'a> KubernetesCluster<'a> {
         paused.into_iter().for_each(|remark| outcome.remarks.add_remark(remark, None));
         let workers = self.list_workers(fleet, &own, runs, &mut outcome);
 
-        self.try_next_minor(fleet, &position, asked.max(runs), &mut outcome);
+        let mut is_upgrading = *is_upgrading;
+        match course {
+            Some(course) => {
+                is_upgrading |= self.plan(fleet, course, &position, asked.max(runs), &mut outcome)
+            }
+            None => self.try_next_minor(fleet, &position, asked.max(runs), &mut outcome),
+        }
         outcome.state = match workers {
             _ if !outcome.remarks.blockers.is_empty() => State::Blocked,
             Err(why) => {
                 outcome.remarks.blockers.push(format!("cannot tell which pools it has: {why}"));
                 State::Unknown
             }
-            Ok(()) if *is_upgrading => State::Upgrading,
+            Ok(()) if is_upgrading => State::Upgrading,
+            Ok(()) if course.is_some() && outcome.steps.is_empty() => State::Done,
             Ok(()) => State::Ready,
         };
         outcome
     }
 
-    fn doubt(&self, fleet: &Fleet<'a>) -> Option<String> {
-        let workers = WORKER_KINDS
+    fn workers(&self, fleet: &Fleet<'a>) -> impl Iterator<Item = FleetObject<'a>> {
+        WORKER_KINDS
             .into_iter()
-            .filter_map(|kind| fleet.pools(self.subject, kind, self.cluster_name()?).ok());
+            .filter_map(|kind| fleet.pools(self.subject, kind, self.cluster_name()?).ok())
+            .flatten()
+    }
+
+    fn doubt(&self, fleet: &Fleet<'a>) -> Option<String> {
         [self.subject]
             .into_iter()
             .chain(self.control_plane)
-            .chain(workers.flatten())
+            .chain(self.workers(fleet))
             .find_map(FleetObject::doubt)
+    }
+
+    /// Adds the steps to the outcome, and says whether machines are still being replaced for an earlier one.
+    fn plan(
+        &self,
+        fleet: &Fleet<'a>,
+        course: Course,
+        position: &KubernetesPosition,
+        start: KubernetesVersion,
+        outcome: &mut Outcome,
+    ) -> bool {
+        let setter = position.set_by.and(self.control_plane).unwrap_or(self.subject);
+        let mut is_rolling_out =
+            self.control_plane.into_iter().chain([setter]).any(|it| rollout::is_rolling_out(&it.json()));
+        (outcome.members, outcome.is_observed) = (vec![setter.id()], position.is_reported);
+        let mut workers = Vec::new();
+        for worker in self.workers(fleet) {
+            let json = worker.json();
+            let spelled = upgrades::worker_version(&json);
+            let version = spelled.as_ref().and_then(|it| it.version);
+            is_rolling_out |= rollout::is_rolling_out(&json);
+            outcome.is_observed &= rollout::would_show_a_rollout(&json);
+            match spelled.zip(version) {
+                // A topology raises its own workers, one after another.
+                _ if worker.view().metadata().is_owned_by_topology() => {
+                    is_rolling_out |= version.is_some_and(|version| version < start);
+                }
+                Some((spelled, version)) => {
+                    outcome.members.push(worker.id());
+                    workers.push(Moving::new(worker, json, version, &spelled));
+                }
+                None => outcome.remarks.warnings.push(format!(
+                    "the pool {} names no Kubernetes version, so it is left as it is",
+                    worker.name()
+                )),
+            }
+        }
+        let mut walk = KubernetesWalk::new(course, fleet, position);
+        walk.run(Moving::new(setter, setter.json(), start, &position.wanted), workers);
+        outcome.remarks.blockers.extend(walk.blocker);
+        outcome.steps = walk.steps;
+        is_rolling_out
     }
 
     /// Puts the rise to the next minor to the engine: that of the cluster, and then that of each worker.
@@ -133,11 +194,8 @@ impl<'a> KubernetesCluster<'a> {
         for decision in replay.review(setter, &old, &edited(&old, &[position.raise_to(next)]), None) {
             outcome.remarks.add(severity(&decision), line_of(&decision));
         }
-        let Some(cluster_name) = self.cluster_name() else { return };
-        let workers =
-            WORKER_KINDS.into_iter().flat_map(|kind| fleet.pools(self.subject, kind, cluster_name)).flatten();
         // A ClusterClass may give its workers other images and flags on the next minor.
-        for worker in workers.filter(|worker| !worker.view().metadata().is_owned_by_topology()) {
+        for worker in self.workers(fleet).filter(|worker| !worker.view().metadata().is_owned_by_topology()) {
             let old = worker.json();
             let decisions = replay.review(worker, &old, &upgrades::raised_worker(&old, next), None);
             for decision in

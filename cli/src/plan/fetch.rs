@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::cluster::Cluster;
 use super::fleet::Fleet;
+use super::goal::Goal;
 use super::library::GraphLibrary;
 use crate::graph::service::Service;
 use crate::graph::{Reply, Target, name_digests};
@@ -20,7 +21,7 @@ type Need = ((Channel, Architecture), bool);
 pub fn fetch(
     service: &Service,
     fleet: &mut Fleet,
-    target: Option<Target>,
+    goal: Option<Goal>,
     replies: &mut Vec<Reply>,
 ) -> Result<()> {
     let mut asked = BTreeSet::new();
@@ -28,9 +29,9 @@ pub fn fetch(
     for _ in 0..2 {
         let known = GraphLibrary::new(replies);
         let clusters = fleet.objects.par_iter().filter_map(|it| Cluster::read(*it, fleet, &known));
-        let clusters = clusters.filter(Cluster::is_asked_about);
+        let clusters = clusters.filter(|it| it.is_asked_about() && fleet.selects(it.control_plane.object));
         let mut needed = BTreeMap::new();
-        for (graph, is_optional) in clusters.flat_map_iter(|it| needs(&it, target)).collect::<BTreeSet<_>>() {
+        for (graph, is_optional) in clusters.flat_map_iter(|it| needs(&it, goal)).collect::<BTreeSet<_>>() {
             *needed.entry(graph).or_insert(true) &= is_optional;
         }
         needed.retain(|graph, _| asked.insert(graph.clone()));
@@ -50,11 +51,20 @@ pub fn fetch(
     Ok(())
 }
 
-fn needs(cluster: &Cluster, target: Option<Target>) -> Vec<Need> {
+fn needs(cluster: &Cluster, goal: Option<Goal>) -> Vec<Need> {
+    let target: Option<Target> = match goal {
+        Some(Goal::OpenShift(target)) => Some(target),
+        Some(Goal::Kubernetes { .. }) => return Vec::new(),
+        Some(Goal::LatestPatch) | None => None,
+    };
     let Subscription { payload, architectures, channel, .. } = &cluster.subscription;
     let group = cluster.subscription.group_or_stable();
     let mut channels = Vec::new();
     match cluster.control_plane.position.settled() {
+        Ok(start) if matches!(goal, Some(Goal::LatestPatch)) => {
+            let running = cluster.pools.iter().filter_map(|pool| pool.position.running()).chain([start]);
+            channels.extend(running.map(|it| (Channel::leading_to(it.version.minor, group), it != start)));
+        }
         Ok(start) => {
             let (own, target) = (start.version.minor, target.unwrap_or(start.version.minor.next().into()));
             let has_unknown_pool = cluster.pools.iter().any(|pool| pool.position.running().is_none());

@@ -1,15 +1,18 @@
 //! The objects of a run, and how the planner asks about them. No other file here knows how they were read.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use cluster_lifecycle_engine::model::{
-    Context, Key, Kind, Lookup, Lookups, Object, Offline, Query, Request, Selection, Settings, UpdateGraph,
+    Context, Key, Kind, Lookup, Lookups, Object, Offline, Query, Request, Resource, Selection, Settings,
+    UpdateGraph,
 };
+use cluster_lifecycle_engine::platforms::capi;
 use cluster_lifecycle_engine::read::{Known, Unverified};
 use serde_json::Value;
 
+use super::selector::Selector;
 use crate::changes::{Changes, Index, ObjectChange};
 use crate::sources::Inputs;
 
@@ -19,6 +22,7 @@ pub struct Fleet<'a> {
     pub now: SystemTime,
     /// The objects come from a cluster, so none is missing unless a lookup says so.
     pub is_live: bool,
+    selector: Selector,
     index: Index<'a>,
     by_id: HashMap<ObjectId, FleetObject<'a>>,
     kinds_in_namespaces: HashSet<(&'static str, &'a str)>,
@@ -108,23 +112,53 @@ impl<'a> FleetObject<'a> {
         Request { object: new, old, version, namespace, requester: None, dry_run: false, offline }
     }
 
+    fn labels(self) -> BTreeMap<String, String> {
+        let json = self.0.json();
+        let labels = json["metadata"]["labels"].as_object().into_iter().flatten();
+        let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        labels.map(|(key, value)| (key.clone(), as_text(value))).collect()
+    }
+
     fn query(self, kind: &'static Kind) -> Query<'a> {
         Query { kind, version: kind.versions[0], namespace: self.namespace() }
     }
 }
 
 impl<'a> Fleet<'a> {
-    pub fn new(inputs: &'a Inputs, changes: &'a Changes<'a>, is_live: bool) -> Self {
+    pub fn new(inputs: &'a Inputs, changes: &'a Changes<'a>, is_live: bool, selector: Selector) -> Self {
         let objects: Vec<_> = changes.remaining.iter().map(FleetObject).collect();
         Self {
             settings: inputs.settings.clone(),
             now: SystemTime::now(),
             is_live,
+            selector,
             index: Index::new(&changes.remaining, &inputs.hidden),
             by_id: objects.iter().map(|object| (object.id(), *object)).collect(),
             kinds_in_namespaces: objects.iter().map(|it| (it.kind().name, it.namespace())).collect(),
             objects,
         }
+    }
+
+    pub fn object(&self, id: ObjectId) -> FleetObject<'a> {
+        self.by_id[&id]
+    }
+
+    /// How this object was read.
+    pub fn change_of(&self, id: ObjectId) -> &'a ObjectChange<'a> {
+        self.by_id[&id].0
+    }
+
+    /// Whether `--selector` picks the cluster of this control plane. The labels of its Cluster count too.
+    pub fn selects(&self, control_plane: FleetObject<'a>) -> bool {
+        let name = control_plane.view().metadata().labels.cluster_name.present();
+        let cluster =
+            name.into_iter().filter_map(|it| self.named(control_plane, capi::Cluster::KIND, it).ok()?);
+        self.selects_labels_of(cluster.chain([control_plane]))
+    }
+
+    /// Where two of the objects have one label, the later counts.
+    pub fn selects_labels_of(&self, objects: impl Iterator<Item = FleetObject<'a>>) -> bool {
+        self.selector.selects(|| objects.flat_map(FleetObject::labels).collect())
     }
 
     pub fn has_any(&self, kind: &Kind, namespace: &str) -> bool {

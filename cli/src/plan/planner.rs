@@ -1,22 +1,28 @@
 //! The outcome for one cluster that can be upgraded: its plan, or its line in the inventory.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use cluster_lifecycle_engine::model::upgrade::{Edit, Position, Release};
+use cluster_lifecycle_engine::model::upgrade::{Channel, Edit, Position, Release};
 
 use super::cluster::{Cluster, Member};
 use super::fleet::Fleet;
+use super::goal::{Avoided, Goal};
 use super::leg::Leg;
 use super::library::GraphLibrary;
 use super::outcome::{Outcome, PoolSummary, Remarks, State, tagged};
+use super::releases::Releases;
 use super::walk::Walk;
 use crate::graph::{Cost, Graph, Routes, Target};
 
 pub struct Planner<'p, 'a, 'g> {
     pub fleet: &'p Fleet<'a>,
     pub graphs: &'p GraphLibrary<'g>,
-    /// Without a target, this is an inventory.
-    pub target: Option<Target>,
+    /// Without a goal, this is an inventory.
+    pub goal: Option<Goal>,
+    /// The graphs have no update that leads to one of these.
+    pub avoided: &'p Avoided,
+    pub releases: Option<&'p Releases>,
 }
 
 impl<'a, 'g> Planner<'_, 'a, 'g> {
@@ -30,10 +36,14 @@ impl<'a, 'g> Planner<'_, 'a, 'g> {
                 return outcome;
             }
         };
-        let mut walk = Walk::new(cluster, start, self.fleet, self.graphs);
-        match self.target {
-            Some(target) => self.plan(&mut walk, cluster, start, target),
-            None => self.look_ahead(&mut walk, cluster, start),
+        let mut walk = Walk::new(cluster, start, self.fleet, self.graphs, self.avoided);
+        match self.goal {
+            Some(Goal::OpenShift(target)) => {
+                self.raise(&mut walk, cluster, start, target);
+                walk.finish(|_, reached| Some(reached.clone()));
+            }
+            Some(Goal::LatestPatch) => self.patch(&mut walk, cluster, start),
+            _ => self.look_ahead(&mut walk, cluster, start),
         }
         let Walk { steps, mut remarks, .. } = walk;
         let is_blocked = !remarks.blockers.is_empty();
@@ -49,7 +59,7 @@ impl<'a, 'g> Planner<'_, 'a, 'g> {
             State::Unknown
         } else if outcome.upgrading_to.is_some() || cluster.pools.iter().any(is_moving) {
             State::Upgrading
-        } else if self.target.is_some() && steps.is_empty() {
+        } else if self.goal.is_some() && steps.is_empty() {
             State::Done
         } else {
             State::Ready
@@ -57,11 +67,14 @@ impl<'a, 'g> Planner<'_, 'a, 'g> {
         Outcome { remarks, steps, ..outcome }
     }
 
-    fn plan(&self, walk: &mut Walk, cluster: &Cluster, start: &Release, target: Target) {
+    /// Takes the control plane to the target.
+    fn raise(&self, walk: &mut Walk, cluster: &Cluster, start: &Release, target: Target) {
         if !target.is_reached_by(start) {
             let (graph, routes) = self.routes(cluster, start, target, &mut walk.remarks);
             let legs = best_route(walk, &graph, &routes, start).unwrap_or_else(|| {
-                walk.remarks.blockers.push(routes.why_none(start, cluster.subscription.group_or_stable()));
+                let why = routes.why_none(start, cluster.subscription.group_or_stable());
+                let avoiding = if self.avoided.is_empty() { "" } else { ", or --avoid fewer releases" };
+                walk.remarks.blockers.push(why + avoiding);
                 let stop = |minor| if minor == target.minor { target } else { Target::from(minor) };
                 let minors = target.minors_from(start.version.minor.next());
                 minors.map(|minor| Leg::supposed(stop(minor).first())).collect()
@@ -69,7 +82,40 @@ impl<'a, 'g> Planner<'_, 'a, 'g> {
             legs.iter().for_each(|leg| walk.follow(leg));
             walk.prepare_to_rise();
         }
-        walk.finish();
+    }
+
+    /// Takes the control plane and each pool to the newest patch of its own minor that needs no risky update.
+    fn patch(&self, walk: &mut Walk, cluster: &Cluster, start: &Release) {
+        let (choices, group) =
+            (self.graphs.choices(&cluster.subscription), cluster.subscription.group.as_deref());
+        let newest = |from: &Release, takes_risks| {
+            choices.iter().find_map(|choice| self.graphs.graph(choice).newest_patch(from, group, takes_risks))
+        };
+        let not_in_a_graph = |release: &Release| {
+            let channel = Channel::leading_to(release.version.minor, cluster.subscription.group_or_stable());
+            format!("no graph has {release}; pass a current graph of {channel}")
+        };
+        let Some(end) = newest(start, false) else {
+            return walk
+                .remarks
+                .blockers
+                .push(format!("no route to a later patch: {}", not_in_a_graph(start)));
+        };
+        if end > *start {
+            self.raise(walk, cluster, start, end.version.into());
+        }
+        walk.remarks.warnings.extend(newest(&end, true).filter(|risky| *risky > end).map(|risky| {
+            format!("only updates with a known risk lead on to {risky}; to take them, plan --to {risky}")
+        }));
+        let mut unknown = BTreeSet::new();
+        walk.finish(|pool, reached| match pool.version.minor == reached.version.minor {
+            true => Some(reached.clone()),
+            false => newest(pool, false).or_else(|| {
+                unknown.insert(format!("a pool is left as it is, because {}", not_in_a_graph(pool)));
+                None
+            }),
+        });
+        walk.remarks.warnings.extend(unknown);
     }
 
     /// Finds what would hold up the next minor, were nothing else done first.
@@ -197,6 +243,8 @@ fn summary(cluster: &Cluster) -> Outcome {
         running: running.map(Release::to_string),
         upgrading_to: position.settled().ok().filter(is_moving).map(Release::to_string),
         pools: cluster.pools.iter().map(of_pool).collect(),
+        is_observed: position.reported.is_some(),
+        members: cluster.members().map(|member| member.object.id()).collect(),
         ..Outcome::unknown(cluster.control_plane.object)
     }
 }

@@ -13,16 +13,22 @@ use super::fleet::{Fleet, FleetObject, ObjectId};
 pub struct Replay<'f, 'a> {
     fleet: &'f Fleet<'a>,
     replaced: HashMap<ObjectId, Arc<dyn Object>>,
+    added: Vec<Arc<dyn Object>>,
 }
 
 impl<'f, 'a> Replay<'f, 'a> {
     pub fn new(fleet: &'f Fleet<'a>) -> Self {
-        Self { fleet, replaced: HashMap::new() }
+        Self { fleet, replaced: HashMap::new(), added: Vec::new() }
     }
 
     /// From now on, lookups find this JSON in place of the object.
     pub fn store(&mut self, object: FleetObject, json: &Value) {
         self.replaced.insert(object.id(), read(object, json).into());
+    }
+
+    /// From now on, a lookup by its name finds this new object. It is of the same kind and namespace as `like`.
+    pub fn add(&mut self, like: FleetObject, json: &Value) {
+        self.added.push(read(like, json).into());
     }
 
     /// The engine's decisions on an update of the object from `old` to `new`.
@@ -34,7 +40,8 @@ impl<'f, 'a> Replay<'f, 'a> {
         graph: Option<&dyn UpdateGraph>,
     ) -> Vec<Decision> {
         let (old, new) = (read(object, old), read(object, new));
-        let lookup = Overlay { below: self.fleet.seen_from(object), replaced: &self.replaced };
+        let lookup =
+            Overlay { below: self.fleet.seen_from(object), replaced: &self.replaced, added: &self.added };
         let request = object.request(Some(old.as_ref()), new.as_ref(), graph);
         judge::review(request, &self.fleet.settings, &lookup, self.fleet.now)
     }
@@ -66,6 +73,7 @@ fn read(object: FleetObject, json: &Value) -> Box<dyn Object> {
 struct Overlay<'r, L> {
     below: L,
     replaced: &'r HashMap<ObjectId, Arc<dyn Object>>,
+    added: &'r [Arc<dyn Object>],
 }
 
 impl<L> Overlay<'_, L> {
@@ -76,7 +84,14 @@ impl<L> Overlay<'_, L> {
 
 impl<L: Lookup> Lookup for Overlay<'_, L> {
     fn get(&self, query: Query, name: &str) -> Answer<Option<Arc<dyn Object>>> {
-        Ok(self.below.get(query, name)?.map(|object| self.current(object)))
+        match self.added.iter().find(|it| it.kind() == query.kind && it.metadata().name() == name) {
+            Some(added) => Ok(Some(added.clone())),
+            None => Ok(self.below.get(query, name)?.map(|object| self.current(object))),
+        }
+    }
+
+    fn earlier(&self, query: Query, name: &str) -> Option<Arc<dyn Object>> {
+        self.below.get(query, name).ok()?
     }
 
     fn list(&self, query: Query, selection: &Selection) -> Answer<Vec<Arc<dyn Object>>> {

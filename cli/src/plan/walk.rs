@@ -1,7 +1,6 @@
 //! Takes a cluster and its pools along a route, and keeps each step that the engine accepts.
 
 use cluster_lifecycle_engine::judge::{Decision, Outcome};
-use cluster_lifecycle_engine::model::Minor;
 use cluster_lifecycle_engine::model::upgrade::{
     ClusterFacts, Edit, Platform, Proposal, Release, ReleaseImages, Remark, Severity, edited,
 };
@@ -10,6 +9,7 @@ use serde_json::Value;
 
 use super::cluster::{Cluster, Member};
 use super::fleet::{Fleet, FleetObject};
+use super::goal::Avoided;
 use super::leg::{Leg, not_recommended};
 use super::outcome::{Remarks, Risk, Step, StepEffect};
 use super::replay::Replay;
@@ -19,6 +19,7 @@ pub struct Walk<'w, 'a> {
     platform: &'static dyn Platform,
     facts: ClusterFacts<'w>,
     replay: Replay<'w, 'a>,
+    avoided: &'w Avoided,
     control_plane: Moving<'a>,
     /// The pools whose version is known.
     pools: Vec<Moving<'a>>,
@@ -50,6 +51,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         start: &Release,
         fleet: &'w Fleet<'a>,
         images: &'w dyn ReleaseImages,
+        avoided: &'w Avoided,
     ) -> Self {
         let moving = |member: &Member<'a>, wanted: &Release, running: &Release| Moving {
             object: member.object,
@@ -67,6 +69,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             platform: cluster.platform,
             facts: ClusterFacts { original: json, settings: &fleet.settings, images },
             replay: Replay::new(fleet),
+            avoided,
             control_plane: moving(&cluster.control_plane, stale_spec.unwrap_or(start), start),
             pools: cluster.pools.iter().filter_map(pool).collect(),
             causes: KnownCauses::default(),
@@ -160,7 +163,8 @@ impl<'w, 'a> Walk<'w, 'a> {
     pub fn follow(&mut self, leg: &Leg) {
         let kept = self.steps.len();
         self.clean_up();
-        self.raise_pools(Some(self.platform.skew(leg.hop.to.version.minor, self.facts.settings).lowest));
+        let lowest = self.platform.skew(leg.hop.to.version.minor, self.facts.settings).lowest;
+        self.raise_pools(|pool, reached| (pool.version.minor < lowest).then(|| reached.clone()));
         let missing_image = self.raise_control_plane(leg);
         self.block_once("image", missing_image.filter(|_| !leg.is_supposed()));
         self.clean_up();
@@ -185,14 +189,14 @@ impl<'w, 'a> Walk<'w, 'a> {
         missing_image
     }
 
-    /// Ends each pool on its cluster's version.
-    pub fn finish(&mut self) {
+    /// Ends each pool on the release that `destination` chooses, from the pool's own and the control plane's.
+    pub fn finish(&mut self, destination: impl FnMut(&Release, &Release) -> Option<Release>) {
         if !self.remarks.blockers.is_empty() {
             return;
         }
         self.clean_up();
         self.update_stale_spec();
-        self.raise_pools(None);
+        self.raise_pools(destination);
         let (rule, end) = (pool_version_skew::RULE.id, &self.control_plane.running);
         for Moving { object, wanted, running, .. } in &self.pools {
             let (name, ahead) = (object.name(), wanted.max(running));
@@ -233,12 +237,14 @@ impl<'w, 'a> Walk<'w, 'a> {
         self.store_control_plane();
     }
 
-    /// Takes the pools `below` a minor, or else all that are not there yet, to the control plane's release.
-    fn raise_pools(&mut self, below: Option<Minor>) {
-        let to = self.control_plane.running.clone();
+    /// Takes each pool to the release that `destination` chooses, unless it is there already.
+    fn raise_pools(&mut self, mut destination: impl FnMut(&Release, &Release) -> Option<Release>) {
         for index in 0..self.pools.len() {
             let Moving { wanted, running, .. } = &self.pools[index];
-            if below.is_none_or(|lowest| running.version.minor < lowest) && *wanted < to && *running <= to {
+            let to = destination(running, &self.control_plane.running);
+            if let Some(to) =
+                to.filter(|to| wanted < to && running <= to && *to <= self.control_plane.running)
+            {
                 self.update_stale_spec();
                 self.raise_pool(index, &to);
             }
@@ -247,8 +253,18 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     fn raise_pool(&mut self, index: usize, to: &Release) {
         let Moving { object, json, wanted, running } = &self.pools[index];
-        let Proposal { edits, refusal, missing_image } =
-            self.platform.raise_pool(&self.facts, &self.control_plane.json, json, to);
+        // A pool takes its image from a control plane on the same release, so one that stays behind gets a likeness.
+        let likeness = (*to != self.control_plane.running)
+            .then(|| edited(&self.control_plane.json, &[self.platform.name_release(&self.facts, to)]));
+        let Proposal { edits, refusal, missing_image } = self.platform.raise_pool(
+            &self.facts,
+            likeness.as_ref().unwrap_or(&self.control_plane.json),
+            json,
+            to,
+        );
+        let refusal = refusal.or(self.avoided.has(to).then(|| {
+            format!("it would follow its cluster to {to}, which --avoid names; take the cluster to a later patch first")
+        }));
         let (object, mut new) = (*object, edited(json, &edits));
         let decisions = self.replay.review(object, json, &new, None);
         let step =

@@ -1,8 +1,10 @@
 //! Each platform that the planner can upgrade.
 
-use super::{hypershift, rosa};
-use crate::model::Kind;
+use std::borrow::Cow;
+
+use super::{capi, hypershift, rosa};
 use crate::model::upgrade::Platform;
+use crate::model::{Kind, Object};
 
 pub static PLATFORMS: &[&dyn Platform] = &[&hypershift::HyperShift, &rosa::Rosa];
 
@@ -12,6 +14,17 @@ pub fn of_control_plane(kind: &Kind) -> Option<&'static dyn Platform> {
 
 pub fn is_pool(kind: &Kind) -> bool {
     PLATFORMS.iter().any(|platform| platform.pool_kind() == kind)
+}
+
+/// The field in which a control plane, a pool or a Cluster with a topology names its version.
+pub fn version_path(view: &dyn Object) -> Cow<'static, str> {
+    let has_it = |platform: &&&dyn Platform| {
+        [platform.control_plane_kind(), platform.pool_kind()].contains(&view.kind())
+    };
+    PLATFORMS
+        .iter()
+        .find(has_it)
+        .map_or_else(|| capi::upgrades::version_path(view), |it| it.version_path().into())
 }
 
 #[cfg(test)]

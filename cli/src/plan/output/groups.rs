@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use cluster_lifecycle_engine::model::upgrade::Release;
-
 use super::{grouped, position_of_cluster, position_of_pool};
-use crate::plan::outcome::{Outcome, Risk, State, Step, StepEffect};
+use crate::plan::outcome::{Outcome, Risk, State, Step, StepEffect, StepVersion};
 
 /// What the clusters of one group have in common.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Shared<'a> {
     pub state: State,
     pub kind: &'static str,
-    pub route: Vec<(&'a Release, &'a [Risk])>,
+    pub route: Vec<(&'a StepVersion, &'a [Risk])>,
     pub blockers: &'a [String],
     pub warnings: &'a [String],
     /// In an inventory: where the cluster is, and then its pools.

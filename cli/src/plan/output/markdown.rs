@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::{Report, counted, full_name, mermaid, position_of_cluster, position_of_pool};
 use crate::console::markdown_text;
-use crate::plan::outcome::{Outcome, Risk, State, Step, StepEffect};
+use crate::plan::outcome::{NewTemplate, Outcome, Risk, State, Step, StepEffect};
 
 /// What could end a link's destination, or begin markup in it.
 const IN_LINK: &AsciiSet = &CONTROLS
@@ -106,12 +106,23 @@ fn write_step(step: &Step, out: &mut dyn Write) -> io::Result<()> {
             None => writeln!(out, "  - Remove {}{note}", code(&field.to_string()))?,
         }
     }
+    if let Some(NewTemplate { kind, name, copy_of, changes, .. }) = &step.template {
+        writeln!(out, "  - Add the {kind} {}, as a copy of {}", code(name), code(copy_of))?;
+        for Edit { field, value, .. } in changes {
+            writeln!(
+                out,
+                "    - Set {} to {}",
+                code(&field.to_string()),
+                code(value.as_deref().unwrap_or_default())
+            )?;
+        }
+    }
     step.risks.iter().try_for_each(|risk| writeln!(out, "  - Known risk: {}", link(risk)))?;
     step.warnings.iter().try_for_each(|warning| writeln!(out, "  - Warning: {}", markdown_text(warning)))
 }
 
 /// Only a web address becomes a link.
-fn link(Risk { name, url }: &Risk) -> String {
+pub fn link(Risk { name, url }: &Risk) -> String {
     match ["https://", "http://"].iter().any(|scheme| url.starts_with(scheme)) {
         true => format!("[{}]({})", markdown_text(name), utf8_percent_encode(url, IN_LINK)),
         false => markdown_text(format!("{name} {url}").trim_end()),
@@ -119,7 +130,7 @@ fn link(Risk { name, url }: &Risk) -> String {
 }
 
 /// A name or a value, as code if it is as plain as those of a real cluster are.
-fn code(text: &str) -> String {
+pub fn code(text: &str) -> String {
     let is_plain =
         !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_./:@+".contains(&it));
     if is_plain { format!("`{text}`") } else { markdown_text(text) }

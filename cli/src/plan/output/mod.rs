@@ -5,15 +5,18 @@ mod markdown;
 mod mermaid;
 mod text;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
+pub use self::markdown::{code, link};
+pub use self::text::{labelled, write_wrapped};
+use super::goal::Goal;
 use super::outcome::{Outcome, PoolSummary, State};
 use super::waivers::ListedWaiver;
 use crate::console::{counted, to_stdout, write_json};
-use crate::graph::Target;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -25,7 +28,7 @@ pub enum Format {
 #[derive(Serialize)]
 pub struct Report {
     #[serde(skip)]
-    pub target: Option<Target>,
+    pub target: Option<Goal>,
     pub clusters: Vec<Outcome>,
     /// Only the inventory lists them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -51,10 +54,10 @@ impl Report {
             counts.iter().map(|(state, count)| format!("{count} {}", state.name())).collect();
         let (clusters, counts) = (counted(self.clusters.len(), "cluster"), counts.join(", "));
         match self.target {
-            Some(_) if self.clusters.is_empty() => {
+            Some(Goal::OpenShift(_)) if self.clusters.is_empty() => {
                 "Found no HostedCluster or ROSAControlPlane to plan for.".into()
             }
-            None if self.clusters.is_empty() => "Found no cluster.".into(),
+            _ if self.clusters.is_empty() => "Found no cluster.".into(),
             Some(target) => format!("{clusters} to {target}: {counts}."),
             None => format!("{clusters}, for the next minor: {counts}."),
         }
@@ -70,19 +73,13 @@ impl Report {
 }
 
 /// Gathers the values of each key, in the order in which the keys first come.
-fn grouped<K: Clone + Eq + std::hash::Hash, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
-    let (mut groups, mut positions) = (Vec::<(K, Vec<V>)>::new(), HashMap::new());
-    for (key, value) in pairs {
-        let position = *positions.entry(key.clone()).or_insert(groups.len());
-        match groups.get_mut(position) {
-            Some((_, values)) => values.push(value),
-            None => groups.push((key, vec![value])),
-        }
-    }
-    groups
+pub fn grouped<K: Eq + std::hash::Hash, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let mut groups = IndexMap::<K, Vec<V>>::new();
+    pairs.into_iter().for_each(|(key, value)| groups.entry(key).or_default().push(value));
+    groups.into_iter().collect()
 }
 
-fn full_name(cluster: &Outcome) -> String {
+pub fn full_name(cluster: &Outcome) -> String {
     format!("{}/{}", cluster.namespace, cluster.name)
 }
 

@@ -9,7 +9,7 @@ use cluster_lifecycle_engine::model::upgrade::{Edit, Release};
 use super::groups::{Group, Shared, Stage, groups};
 use super::{Report, counted, full_name, grouped, position_of_cluster, position_of_pool};
 use crate::console::printable;
-use crate::plan::outcome::{Outcome, State, Step, StepEffect};
+use crate::plan::outcome::{NewTemplate, Outcome, State, Step, StepEffect, StepVersion};
 
 const WIDTH: usize = 110;
 /// Every cluster is named. Pools are many more, and so are the clusters that a note holds for.
@@ -47,7 +47,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}", report.summary())
 }
 
-fn labelled(label: &str, colour: AnsiColor, text: &str) -> String {
+pub fn labelled(label: &str, colour: AnsiColor, text: &str) -> String {
     let loud = colour.on_default().bold();
     format!("{loud}{label}:{loud:#} {}", printable(text))
 }
@@ -122,9 +122,12 @@ fn write_plan(group: &Group, out: &mut dyn Write) -> io::Result<()> {
 fn subject(stage: &Stage, is_last: bool) -> String {
     let (steps, first) = (|| stage.iter().map(|(_, step)| step), stage[0].1);
     let (count, newest) =
-        (counted(stage.len(), first.kind), steps().map(|step| step.from.version.minor).max());
+        (counted(stage.len(), first.kind), steps().map(|step| &step.from).max().map(StepVersion::minor));
     match newest {
         _ if first.effect != StepEffect::Pool => first.kind.into(),
+        _ if steps().any(|step| step.kind != first.kind) => {
+            some_of(steps().map(|it| format!("{} {}", it.kind, it.name)).collect())
+        }
         Some(minor) if stage.len() > MAX_NAMED && !is_last => format!("the {count} on {minor} or older"),
         _ if stage.len() > MAX_NAMED => format!("the {count} not yet on their cluster's version"),
         _ => format!("{} {}", first.kind, some_of(steps().map(|step| step.name.clone()).collect())),
@@ -141,7 +144,7 @@ fn write_stage(subject: &str, stage: &Stage, out: &mut dyn Write) -> io::Result<
         changes.iter().partition(|(_, names)| names.len() == stage.len());
     let shown = |Edit { field, value, .. }: &Edit| match value {
         Some(value) => printable(&format!("{field}={value}")),
-        None => format!("remove {field}"),
+        None => printable(&format!("remove {field}")),
     };
     let (bold, common) =
         (Style::new().bold(), common.iter().map(|(change, _)| format!(" {}", shown(change))));
@@ -160,8 +163,9 @@ fn write_stage(subject: &str, stage: &Stage, out: &mut dyn Write) -> io::Result<
         if values.len() > MAX_VARIANTS {
             writeln!(
                 out,
-                "     and {} of {field}; see --format markdown",
-                counted(values.len() - MAX_VARIANTS, "other value")
+                "     and {} of {}; see --format markdown",
+                counted(values.len() - MAX_VARIANTS, "other value"),
+                printable(&field.to_string())
             )?;
         }
     }
@@ -169,6 +173,22 @@ fn write_stage(subject: &str, stage: &Stage, out: &mut dyn Write) -> io::Result<
         grouped(changes.iter().filter_map(|(it, _)| Some(((&it.field, it.note.as_ref()?), ()))))
     {
         writeln!(out, "     {field}: {}", printable(note))?;
+    }
+    let templates: Vec<_> = stage.iter().filter_map(|(_, step)| step.template.as_ref()).collect();
+    for NewTemplate { kind, name, copy_of, changes, .. } in templates.iter().take(MAX_VARIANTS) {
+        let changes = changes.iter().map(shown).collect::<Vec<_>>().join(", ");
+        writeln!(
+            out,
+            "     {} with {changes}",
+            printable(&format!("new {kind} {name}: a copy of {copy_of}"))
+        )?;
+    }
+    if templates.len() > MAX_VARIANTS {
+        writeln!(
+            out,
+            "     and {}; see --format markdown",
+            counted(templates.len() - MAX_VARIANTS, "other template")
+        )?;
     }
     for risk in &stage[0].1.risks {
         let text = format!("{} {}", printable(&risk.name), printable(&risk.url));
@@ -188,7 +208,7 @@ fn some_of(mut names: Vec<String>) -> String {
     names.join(", ") + &if others == 0 { String::new() } else { format!(" and {others} more") }
 }
 
-fn write_wrapped(items: impl IntoIterator<Item = String>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_wrapped(items: impl IntoIterator<Item = String>, out: &mut dyn Write) -> io::Result<()> {
     let mut column = 0;
     for item in items.into_iter().map(|item| printable(&item)) {
         let separator = match column {

@@ -1,52 +1,100 @@
 //! A change to one field of an object.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
-/// The keys that lead from the top of an object to a field. It is shown with dots between them.
+/// The way from the top of an object to a field. It is shown as in `spec.resources[0].name`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct FieldPath(Vec<&'static str>);
+pub struct FieldPath(Vec<Segment>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Segment {
+    Key(Cow<'static, str>),
+    Index(usize),
+}
 
 impl FieldPath {
     /// From a path such as `spec.release.image`, in which no key has a dot of its own.
     pub fn dotted(path: &'static str) -> Self {
-        Self(path.split('.').collect())
+        Self(path.split('.').map(|key| Segment::Key(key.into())).collect())
+    }
+
+    /// Like [`Self::dotted`], for a path that may have indexes.
+    pub fn parse(path: &str) -> Self {
+        path.split(['.', '[']).fold(Self(Vec::new()), |path, part| {
+            match part.strip_suffix(']').and_then(|index| index.parse().ok()) {
+                Some(index) => path.entry(index),
+                None => path.member(part),
+            }
+        })
     }
 
     pub fn annotation(key: &'static str) -> Self {
-        Self(vec!["metadata", "annotations", key])
+        Self::dotted("metadata.annotations").member(key)
     }
 
-    pub fn keys(&self) -> &[&'static str] {
-        &self.0
+    pub fn member(mut self, key: &str) -> Self {
+        self.0.push(Segment::Key(key.to_owned().into()));
+        self
     }
 
-    /// Sets this field, in place of whatever is in the way. Null removes it.
+    pub fn entry(mut self, index: usize) -> Self {
+        self.0.push(Segment::Index(index));
+        self
+    }
+
+    /// Its keys, without any indexes.
+    pub fn keys(&self) -> Vec<&str> {
+        self.0.iter().filter_map(|it| if let Segment::Key(key) = it { Some(&**key) } else { None }).collect()
+    }
+
+    pub fn get<'v>(&self, object: &'v Value) -> Option<&'v Value> {
+        self.0.iter().try_fold(object, |value, segment| match segment {
+            Segment::Key(key) => value.get(&**key),
+            Segment::Index(index) => value.get(index),
+        })
+    }
+
+    /// Sets this field, in place of whatever is in the way. Null removes it. A list gets no new entry.
     pub fn put(&self, object: &mut Value, value: Value) {
         put(object, &self.0, value);
     }
 }
 
-fn put(json: &mut Value, keys: &[&str], value: Value) {
-    let Some((key, rest)) = keys.split_first() else { return *json = value };
+fn put(json: &mut Value, path: &[Segment], value: Value) {
+    let (key, rest) = match path.split_first() {
+        None => return *json = value,
+        Some((Segment::Key(key), rest)) => (&**key, rest),
+        Some((Segment::Index(index), rest)) => {
+            if let Some(entry) = json.get_mut(index) {
+                put(entry, rest, value);
+            }
+            return;
+        }
+    };
     if !json.is_object() && !value.is_null() {
         *json = Value::Object(Map::new());
     }
     let Value::Object(members) = json else { return };
     if !value.is_null() {
-        put(members.entry(*key).or_insert(Value::Null), rest, value);
+        put(members.entry(key).or_insert(Value::Null), rest, value);
     } else if rest.is_empty() {
-        members.remove(*key);
-    } else if let Some(member) = members.get_mut(*key) {
+        members.remove(key);
+    } else if let Some(member) = members.get_mut(key) {
         put(member, rest, value);
     }
 }
 
 impl fmt::Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0.join("."))
+        self.0.iter().enumerate().try_for_each(|(position, segment)| match segment {
+            Segment::Key(key) if position == 0 => f.write_str(key),
+            Segment::Key(key) => write!(f, ".{key}"),
+            Segment::Index(index) => write!(f, "[{index}]"),
+        })
     }
 }
 
@@ -72,7 +120,11 @@ pub struct Edit {
 impl Edit {
     /// Sets the field at a [dotted](FieldPath::dotted) path.
     pub fn set(path: &'static str, value: impl ToString) -> Self {
-        Self { value: Some(value.to_string()), ..Self::remove(FieldPath::dotted(path)) }
+        Self::put(FieldPath::dotted(path), value)
+    }
+
+    pub fn put(field: FieldPath, value: impl ToString) -> Self {
+        Self { value: Some(value.to_string()), ..Self::remove(field) }
     }
 
     pub fn remove(field: FieldPath) -> Self {
@@ -84,10 +136,14 @@ impl Edit {
     }
 }
 
-/// A copy of the object with these edits made.
+/// A copy of the object with these edits made. A number stays one, as Proxmox's ID of an image has to.
 pub fn edited(object: &Value, edits: &[Edit]) -> Value {
     let mut object = object.clone();
-    edits.iter().for_each(|edit| edit.field.put(&mut object, edit.value.clone().into()));
+    for Edit { field, value, .. } in edits {
+        let number = value.as_ref().filter(|_| field.get(&object).is_some_and(Value::is_number));
+        let number = number.and_then(|text| text.parse::<u64>().ok()).map(Value::from);
+        field.put(&mut object, number.unwrap_or_else(|| value.clone().into()));
+    }
     object
 }
 

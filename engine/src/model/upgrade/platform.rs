@@ -22,6 +22,9 @@ pub trait Platform: Sync {
 
     fn pool_kind(&self) -> &'static Kind;
 
+    /// The field in which its control planes and its pools name their release.
+    fn version_path(&self) -> &'static str;
+
     /// The cluster name by which this control plane's pools are listed.
     fn cluster_name<'m>(&self, control_plane: &'m Metadata) -> Known<&'m str>;
 

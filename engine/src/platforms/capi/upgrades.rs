@@ -1,16 +1,22 @@
 //! What the planner needs to know of a Cluster API cluster: its versions, its workers and how it is raised.
 
+pub mod images;
+pub mod rollout;
+
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::cluster::{Cluster, Topology};
 use super::control_planes::KubernetesControlPlane;
-use super::providers::Provider;
+use super::providers::{Provider, Spelling};
 use super::workers::{MachineDeployment, MachinePool, WORKER_VERSION_PATH};
 use crate::model::upgrade::{Edit, FieldPath, Remark, Severity, edited, view_of};
-use crate::model::{Context, Kind, KubernetesVersion, Metadata, Resource};
+use crate::model::{Context, Kind, KubernetesVersion, Metadata, Object, Resource};
 use crate::read::Text;
 
 const PAUSED_ANNOTATION: &str = "cluster.x-k8s.io/paused";
+const TOPOLOGY_VERSION_PATH: &str = "spec.topology.version";
 
 pub const WORKER_KINDS: [&Kind; 2] = [MachineDeployment::KIND, MachinePool::KIND];
 
@@ -46,6 +52,20 @@ impl Spelled {
         let text = field.text().ok()??.to_owned();
         Some(Self { text, version: KubernetesVersion::in_field(field).ok().flatten() })
     }
+}
+
+/// The field in which a control plane, a worker or a Cluster with a topology names its version.
+pub fn version_path(view: &dyn Object) -> Cow<'static, str> {
+    match view.downcast::<KubernetesControlPlane>() {
+        Some(control_plane) => control_plane.version_path().into(),
+        None if view.downcast::<Cluster>().is_some() => TOPOLOGY_VERSION_PATH.into(),
+        None => WORKER_VERSION_PATH.into(),
+    }
+}
+
+/// The part of a version that names a distribution, such as `+rke2r1`.
+pub fn build_suffix(version: &str) -> &str {
+    version.find('+').and_then(|start| version.get(start..)).unwrap_or_default()
 }
 
 pub fn worker_version(worker: &Value) -> Option<Spelled> {
@@ -96,11 +116,34 @@ impl KubernetesPosition {
         })
     }
 
+    /// Whether the provider chooses the patch, as EKS does.
+    pub fn names_no_patch(&self) -> bool {
+        self.set_by.is_some_and(|provider| provider.spelling == Spelling::MinorOnly)
+    }
+
+    pub fn treats_alike(&self, a: KubernetesVersion, b: KubernetesVersion) -> bool {
+        self.set_by.map_or(a == b, |provider| provider.treats_alike(a, b))
+    }
+
+    /// The text for the field that holds `old` now. It keeps its form, and has this suffix if one is given.
+    pub fn spell(&self, version: KubernetesVersion, old: &str, suffix: &str, is_worker: bool) -> String {
+        let text = match self.set_by {
+            Some(provider) if self.names_no_patch() && !is_worker => provider.spell(version),
+            _ if !suffix.is_empty() => format!("v{version}{suffix}"),
+            Some(provider) => provider.spell_for_workers(version),
+            None => format!("v{version}{}", build_suffix(old)),
+        };
+        // EKS's patch is ignored, but a value that is shared with the workers has to keep one.
+        let has_patch = self.names_no_patch() && KubernetesVersion::parse(old).is_some();
+        let text = if has_patch { format!("v{version}") } else { text };
+        if old.starts_with('v') { text } else { text.trim_start_matches('v').to_owned() }
+    }
+
     /// The edit that raises the cluster to a version. It is for the object that sets the version.
     pub fn raise_to(&self, version: KubernetesVersion) -> Edit {
         match self.set_by {
             Some(provider) => Edit::set(KubernetesControlPlane::VERSION_PATH, provider.spell(version)),
-            None => Edit::set("spec.topology.version", format!("v{version}")),
+            None => Edit::set(TOPOLOGY_VERSION_PATH, format!("v{version}")),
         }
     }
 }

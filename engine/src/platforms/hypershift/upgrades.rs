@@ -28,6 +28,10 @@ impl Platform for HyperShift {
         NodePool::KIND
     }
 
+    fn version_path(&self) -> &'static str {
+        HostedCluster::VERSION_PATH
+    }
+
     fn cluster_name<'m>(&self, control_plane: &'m Metadata) -> Known<&'m str> {
         Ok(control_plane.name())
     }

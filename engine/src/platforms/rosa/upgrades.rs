@@ -29,6 +29,10 @@ impl Platform for Rosa {
         RosaMachinePool::KIND
     }
 
+    fn version_path(&self) -> &'static str {
+        RosaControlPlane::VERSION_PATH
+    }
+
     fn cluster_name<'m>(&self, control_plane: &'m Metadata) -> Known<&'m str> {
         control_plane.labels.cluster_name.text()?.ok_or_else(|| {
             let reason =
