@@ -1,18 +1,22 @@
-//! How the planner's time and memory grow with a fleet.
+//! How the planner's time and memory grow with a fleet, and what writing a wave costs.
 
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use serde_json::{Value, json};
-use testbed::objects::{merge, release};
-use testbed::programs::{built_planner, run};
+use testbed::objects::{merge, release, without_status};
+use testbed::programs::{built_checker, built_planner, find, run};
 
-use crate::checker::{Site, cluster, dump, growth_row, write, yaml};
-use crate::{Targets, heading};
+use crate::checker::{Site, cluster, commit_all, dump, growth_row, write, yaml};
+use crate::{Targets, heading, quantile};
 
 /// With an edge between any two, this makes a graph as dense as a real one.
 const PATCHES: usize = 40;
+const WAVE: usize = 1_000;
+const RUNS: usize = 5;
 
 pub fn growth(targets: &mut Targets) -> Result<()> {
     let (planner, folder) = (built_planner("release")?, tempfile::tempdir()?);
@@ -43,7 +47,53 @@ pub fn growth(targets: &mut Targets) -> Result<()> {
         )?;
         targets.check(holds, format!("the planner: 10,000 clusters at most 12 times 1,000 ({format})"));
     }
+    match find(["git"]) {
+        Ok([git]) => writing(&planner, &git, &graph_file, targets)?,
+        Err(missing) => println!("\nSKIPPED writing a wave: {missing}"),
+    }
     Ok(())
+}
+
+/// Compares writing a wave with checking the same files, and with checking the wave as its pull request is.
+fn writing(planner: &Path, git: &Path, graph_file: &Path, targets: &mut Targets) -> Result<()> {
+    let (checker, folder) = (built_checker("release")?, tempfile::tempdir()?);
+    for index in 0..WAVE {
+        let site = cluster(index)
+            .map(|it| without_status(merge(it, &release(&format!("4.18.{}", index % PATCHES)))));
+        write(&folder.path().join(format!("{index}/cluster.yaml")), yaml(&site)?)?;
+    }
+    commit_all(git, folder.path())?;
+    let timed = |program: &Path, arguments: &[&str]| {
+        let mut command = Command::new(program);
+        command.current_dir(folder.path()).args(arguments).arg("--graph").arg(graph_file).arg(".");
+        let before = cpu_so_far()?;
+        anyhow::Ok((run(&mut command)?, cpu_so_far()? - before))
+    };
+    let [mut checking, mut writing, mut comparing] = [(); 3].map(|()| Vec::new());
+    for _ in 0..RUNS {
+        checking.push(timed(&checker, &[])?.1);
+        let (report, cpu) = timed(planner, &["--write", "--to=4.20", "--soak=0s"])?;
+        ensure!(report.contains(&format!(": {WAVE} written.")), "the planner said {report}");
+        writing.push(cpu);
+        comparing.push(timed(&checker, &["--base=HEAD"])?.1);
+        run(Command::new(git).current_dir(folder.path()).args(["checkout", "--quiet", "."]))?;
+    }
+    let [checking, writing, comparing] = [checking, writing, comparing].map(|cpu| quantile(&cpu, 0.5));
+    heading("Writing a wave", &["1,000 clusters, with a file each", "CPU", "Of the checker's"]);
+    for (title, cpu) in [
+        ("The checker", checking),
+        ("The checker with `--base`, on the wave", comparing),
+        ("`--write`", writing),
+    ] {
+        println!("| {title} | {cpu:.2} s | {:.1} times |", cpu / checking);
+    }
+    targets.check(writing <= 3.0 * checking, "writing a wave: at most three times the CPU of checking");
+    Ok(())
+}
+
+fn cpu_so_far() -> Result<f64> {
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
+    Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
 }
 
 /// A cluster on some patch of 4.18, whose pools are on 4.18, 4.16 and 4.15.

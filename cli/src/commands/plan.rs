@@ -45,6 +45,9 @@ struct Arguments {
     write: bool,
     #[command(flatten)]
     pace: Pace,
+    /// A file or folder of CRDs that the written objects must fit. Repeat this for each
+    #[arg(long, value_name = "PATH", requires = "write")]
+    crds: Vec<PathBuf>,
     #[command(flatten)]
     graphs: GraphFiles,
     /// Fetch the graphs from here, such as https://api.openshift.com/api/upgrades_info/v1/graph
@@ -72,12 +75,15 @@ fn run(mut arguments: Arguments) -> Result<ExitCode> {
     let service = arguments.update_service.as_deref().map(connect).transpose().context("--update-service")?;
     let mut replies = arguments.graphs.read_and_take_from(&mut arguments.sources.paths)?;
     arguments.check(!replies.is_empty() || service.is_some())?;
-    let Arguments { to, avoided, selector, write, pace, releases, sources, format, .. } = arguments;
+    let Arguments { to, avoided, selector, write, pace, crds, releases, sources, format, .. } = arguments;
     let releases = releases.as_deref().map(Releases::read).transpose().context("--releases")?;
     let repository =
         write.then(|| write::repository_of(&sources.paths)).transpose().context("--write")?.flatten();
 
     let mut inputs = sources.read(None)?;
+    if write && sources.connection.live {
+        sources::crds::add_live(&mut inputs, &sources.connection)?;
+    }
     name_digests(&replies, &mut inputs.settings);
     let changes = Changes::new(&inputs);
     let caveats = &changes.caveats;
@@ -120,7 +126,13 @@ fn run(mut arguments: Arguments) -> Result<ExitCode> {
     inputs.settings = Settings { deny_unverified: false, ..settings };
     let graph = (!replies.is_empty()).then(|| Graph::new(&replies));
     let graph = graph.as_ref().map(|graph| graph as _);
-    let writer = Writer { arguments: &sources, inputs: &mut inputs, repository: repository.as_ref(), graph };
+    let writer = Writer {
+        arguments: &sources,
+        inputs: &mut inputs,
+        crds: &crds,
+        repository: repository.as_ref(),
+        graph,
+    };
     let edited = writer.write(&mut wave).context("--write")?;
     write::Report { wave: &wave, goal, wait: pace.wait(&wave), notes }.print(format)?;
     if let Some(edited) = edited {

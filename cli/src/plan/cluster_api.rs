@@ -147,12 +147,15 @@ impl<'a> KubernetesCluster<'a> {
         outcome: &mut Outcome,
     ) -> bool {
         let setter = position.set_by.and(self.control_plane).unwrap_or(self.subject);
-        let mut is_rolling_out =
-            self.control_plane.into_iter().chain([setter]).any(|it| rollout::is_rolling_out(&it.json()));
+        let mut is_rolling_out = self
+            .control_plane
+            .into_iter()
+            .chain([setter])
+            .any(|it| rollout::is_rolling_out(&it.json_with_any_status()));
         (outcome.members, outcome.is_observed) = (vec![setter.id()], position.is_reported);
         let mut workers = Vec::new();
         for worker in self.workers(fleet) {
-            let json = worker.json();
+            let json = worker.json_with_any_status();
             let spelled = upgrades::worker_version(&json);
             let version = spelled.as_ref().and_then(|it| it.version);
             is_rolling_out |= rollout::is_rolling_out(&json);
@@ -164,7 +167,7 @@ impl<'a> KubernetesCluster<'a> {
                 }
                 Some((spelled, version)) => {
                     outcome.members.push(worker.id());
-                    workers.push(Moving::new(worker, json, version, &spelled));
+                    workers.push(Moving::new(worker, worker.json(), version, &spelled));
                 }
                 None => outcome.remarks.warnings.push(format!(
                     "the pool {} names no Kubernetes version, so it is left as it is",
@@ -175,6 +178,7 @@ impl<'a> KubernetesCluster<'a> {
         let mut walk = KubernetesWalk::new(course, fleet, position);
         walk.run(Moving::new(setter, setter.json(), start, &position.wanted), workers);
         outcome.remarks.blockers.extend(walk.blocker);
+        outcome.remarks.warnings.extend(walk.warnings);
         outcome.steps = walk.steps;
         is_rolling_out
     }

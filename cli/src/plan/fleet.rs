@@ -83,13 +83,18 @@ impl<'a> FleetObject<'a> {
         self.0.object.as_ref()
     }
 
-    /// Its manifest, with the status that the cluster holds for it, or with none.
-    pub fn json(self) -> Value {
-        let Self(stored) = self;
-        let mut json = stored.json();
-        if let Some(live) = stored.in_dump {
+    /// Its manifest, with whatever status the cluster holds for it, even one that names no version.
+    pub fn json_with_any_status(self) -> Value {
+        let mut json = self.0.json();
+        if let Some(live) = self.0.in_dump {
             json["status"] = live.json()["status"].take();
         }
+        json
+    }
+
+    /// Its manifest, with the status that the cluster holds for it, or with none.
+    pub fn json(self) -> Value {
+        let (Self(stored), mut json) = (self, self.json_with_any_status());
         if !stored.earlier().unwrap_or(stored.manifest).object.has_status() || !json["status"].is_object() {
             json["status"] = Value::Null;
         }

@@ -34,6 +34,7 @@ pub struct KubernetesWalk<'w, 'a> {
     made: HashMap<(&'static Kind, String), (ObjectId, Value)>,
     pub steps: Vec<Step>,
     pub blocker: Option<Blocker>,
+    pub warnings: Vec<String>,
 }
 
 /// The object that sets the control plane's version, or a worker, as the steps so far leave it.
@@ -95,7 +96,16 @@ impl Course<'_> {
 impl<'w, 'a> KubernetesWalk<'w, 'a> {
     pub fn new(course: Course<'w>, fleet: &'w Fleet<'a>, position: &'w KubernetesPosition) -> Self {
         let replay = Replay::new(fleet);
-        Self { course, fleet, position, replay, made: HashMap::new(), steps: Vec::new(), blocker: None }
+        Self {
+            course,
+            fleet,
+            position,
+            replay,
+            made: HashMap::new(),
+            steps: Vec::new(),
+            blocker: None,
+            warnings: Vec::new(),
+        }
     }
 
     /// Stops at the first step that is blocked.
@@ -140,7 +150,14 @@ impl<'w, 'a> KubernetesWalk<'w, 'a> {
             ));
         }
         let like = (to == reached).then_some(control_plane.text.as_str());
-        self.raise(worker, StepEffect::Pool, to, like).map_err(|why| format!("the pool {name}: {why}"))
+        match self.raise(worker, StepEffect::Pool, to, like) {
+            // kubeadm cannot replace a machine on an earlier minor, which is no reason to hold back other patches.
+            Err(why) if to.minor < reached.minor => {
+                self.warnings.push(format!("the pool {name} is left as it is: {why}"))
+            }
+            raised => raised.map_err(|why| format!("the pool {name}: {why}"))?,
+        }
+        Ok(())
     }
 
     /// A worker takes the suffix of the control plane's version, which is `like`.

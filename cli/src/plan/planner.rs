@@ -243,7 +243,7 @@ fn summary(cluster: &Cluster) -> Outcome {
         running: running.map(Release::to_string),
         upgrading_to: position.settled().ok().filter(is_moving).map(Release::to_string),
         pools: cluster.pools.iter().map(of_pool).collect(),
-        is_observed: position.reported.is_some(),
+        is_observed: position.reported.is_some() && !cluster.control_plane.json["status"].is_null(),
         members: cluster.members().map(|member| member.object.id()).collect(),
         ..Outcome::unknown(cluster.control_plane.object)
     }

@@ -34,7 +34,7 @@ impl Inputs {
 pub struct OtherRoots {
     top: PathBuf,
     before: Survey,
-    /// The files and roots that gave the objects of the paths.
+    /// The files and roots that gave the objects of the paths, and all that is above them.
     own: HashSet<Arc<Path>>,
     /// Those of them that stand by themselves when the whole repository is read.
     standing: HashSet<PathBuf>,
@@ -54,7 +54,12 @@ impl OtherRoots {
         if arguments.cover(top) {
             return Ok(None);
         }
-        let own = within_paths.manifests.iter().map(|it| it.source.location.clone()).collect::<HashSet<_>>();
+        let own = within_paths
+            .manifests
+            .iter()
+            .flat_map(|it| it.source.location.ancestors())
+            .collect::<HashSet<_>>();
+        let own = own.into_iter().map(Arc::from).collect();
         let whole = arguments.plain_reader()?.survey(&Tree::Working, &[GivenPath::at(top)])?;
         let files = whole.files.manifests.iter().map(|it| &*it.source.location);
         let standing =
@@ -65,7 +70,7 @@ impl OtherRoots {
 
     /// Whether an object of the paths is only a part of one of these roots, as when Flux applies its folder.
     pub fn may_give(&self, own: &Manifest) -> bool {
-        !self.standing.contains(&*own.source.location)
+        !own.source.location.ancestors().any(|above| self.standing.contains(above))
     }
 
     /// Renders, before and after, only the roots whose files have changed since the survey.

@@ -109,15 +109,19 @@ impl Ages<'_> {
             open.drain(..).partition(|it| homes.contains(&it.manifest.source.location));
         *open = others;
         let mut changed = Vec::new();
-        // An object that is not where it is now may have moved. A root of Flux or Argo CD is no file to read.
-        for paths in [
-            homes.iter().filter(|it| it.exists()).map(|it| GivenPath::at(it)).collect(),
-            given(&self.arguments.paths),
-        ] {
+        let (all, at_home) =
+            (given(&self.arguments.paths), Vec::from_iter(homes.iter().map(|it| GivenPath::at(it))));
+        let roots: HashSet<_> = homes.iter().flat_map(|home| home.ancestors()).collect();
+        // A root of Flux or Argo CD is no file to read. An object that is not found may have moved.
+        let first = if concerned.iter().any(|it| it.manifest.owner().is_some()) { &all } else { &at_home };
+        for (paths, is_any_root_wanted) in [(first, false), (&all, true)] {
             if concerned.is_empty() {
                 break;
             }
-            let earlier = self.inputs.reader.read(&tree, &paths)?;
+            let earlier = self
+                .inputs
+                .reader
+                .read_some(&tree, paths, |root| is_any_root_wanted || roots.contains(root.location()))?;
             let by_name = by_name(&earlier);
             concerned.retain(|Open { index, manifest }| {
                 let Some(then) = nearest(&by_name, manifest) else { return true };

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cluster_lifecycle_engine::model::upgrade::Edit;
 
 use super::splice::Splice;
-use super::structure::Structures;
+use super::structure::{Structures, written_value};
 use super::wave::{Object, PlannedCopy, Turn, Verdict, Wave, version_field};
 use super::words::{ChangedWord, changed_words, ends_of};
 use crate::git::Tree;
@@ -200,7 +200,7 @@ impl Locator {
 
 /// The splice for a value that a manifest or a patch spells out. Its quotes and any anchor stay.
 fn whole_value(manifest: &Manifest, position: &Position, old: &str, new: &str) -> Option<Splice> {
-    let Position { source: file, value: span, .. } = position;
+    let (file, span) = (&position.source, written_value(position));
     let written = &file.text[span.clone()];
     match written.rfind(old).filter(|_| !old.is_empty()) {
         // In a file of values, which names no kind, a renderer can only guess which of two equal ones it used.

@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use serde::de::IgnoredAny;
 use yamlpatch::{Op, Patch, apply_yaml_patches};
 use yamlpath::{Document, Route};
 
@@ -30,8 +31,8 @@ impl Structures {
     pub fn add(&mut self, sibling: &Position, keys: &[&str], key: &str, value: &str) -> Option<Splice> {
         let (file, text) = (&sibling.source, &sibling.source.text);
         let Level { map, member } = self.levels(sibling, keys)?.pop()?;
-        let (start, end) = (member.start(), member.value.span().end);
-        if text[map.span()].starts_with('{') {
+        let (start, end) = (member.start(), written_value(sibling).end);
+        if text[extent(text, &map)].starts_with('{') {
             // yamlpatch would write a flow map anew, and a JSON file would be JSON no more.
             let space = Some(&text[text[..start].trim_end().len()..start]).filter(|it| !it.is_empty());
             let quoted = |text| serde_json::Value::from(text).to_string();
@@ -54,7 +55,7 @@ impl Structures {
     /// Removes the field at this position, and its map too if nothing else is in it.
     pub fn remove(&mut self, field: &Position, keys: &[&str]) -> Option<Splice> {
         let levels = self.levels(field, &keys[keys.len().saturating_sub(2)..])?;
-        let (offset, lines) = lines_of(&field.source, levels.first()?.map.span());
+        let (offset, lines) = lines_of(&field.source, extent(&field.source.text, &levels.first()?.map));
         let route = Route::from(Vec::from_iter(levels.iter().map(|level| level.member.key.as_str().into())));
         let Range { start, end } = Document::new(lines).ok()?.removal_span(&route).ok()?;
         Some(Splice::new(&field.source, offset + start..offset + end, ""))
@@ -67,7 +68,7 @@ impl Structures {
         let named = root.at("metadata.name").filter(|node| node.text() == Some(name))?.span();
         let at = named.start + text[named].rfind(name)?;
         let renaming = Splice::new(file, at..at + name.len(), new_name);
-        let is_block = !text[root.span()].starts_with('{');
+        let is_block = !text[extent(text, &root)].starts_with('{');
         let all = splices.iter().chain([&renaming]).collect::<Vec<_>>();
         let is_one_file = all.iter().all(|splice| splice.file.location == file.location);
         let copy =
@@ -95,18 +96,43 @@ impl Structures {
 }
 
 /// Lists the members on the way to an offset. It goes into a block of text too, such as an inline patch.
+/// It goes by where things start, since a JSON map does not know where it ends.
 fn descend(text: &str, node: &Node, offset: usize, levels: &mut Vec<Level>) {
-    let (span, has_it) = (node.span(), |node: &Node| node.span().contains(&offset));
-    if let Some(member) = node.members().iter().find(|member| has_it(&member.value)) {
+    let (span, starts_before) = (node.span(), |node: &Node| node.span().start <= offset);
+    let member = node.members().iter().filter(|it| it.start() <= offset).max_by_key(|it| it.start());
+    if let Some(member) = member {
         levels.push(Level { map: node.clone(), member: member.clone() });
         descend(text, &member.value, offset, levels);
-    } else if let Some(entry) = node.entries().iter().find(|entry| has_it(entry)) {
+    } else if let Some(entry) =
+        node.entries().iter().filter(|it| starts_before(it)).max_by_key(|it| it.span().start)
+    {
         descend(text, entry, offset, levels);
     } else if let Some(header) = text[span.clone()].strip_prefix('|').and_then(|rest| rest.find('\n')) {
         levels.clear();
         let roots = yaml::parse(text, span.start + header + 2..span.end).into_iter().flat_map(|it| it.root);
-        roots.filter(has_it).for_each(|root| descend(text, &root, offset, levels));
+        roots.filter(starts_before).last().iter().for_each(|root| descend(text, root, offset, levels));
     }
+}
+
+/// The text of a map, with its braces if it has any. The reader of JSON gives only where its first key starts.
+fn extent(text: &str, map: &Node) -> Range<usize> {
+    let brace = text[..map.span().start].trim_end().strip_suffix('{');
+    brace.and_then(|before| json_value_at(text, before.len())).unwrap_or(map.span())
+}
+
+/// The text of a field's value. The reader of JSON puts a number, a null or a text with escapes at its key.
+pub fn written_value(Position { source, start, value }: &Position) -> Range<usize> {
+    let after_key = || {
+        let key = json_value_at(&source.text, *start)?;
+        let rest = source.text[key.end..].trim_start().strip_prefix(':')?.trim_start();
+        json_value_at(&source.text, source.text.len() - rest.len())
+    };
+    (*value == (*start..*start)).then(after_key).flatten().unwrap_or(value.clone())
+}
+
+fn json_value_at(text: &str, start: usize) -> Option<Range<usize>> {
+    let mut values = serde_json::Deserializer::from_str(&text[start..]).into_iter::<IgnoredAny>();
+    values.next()?.ok().map(|_| start..start + values.byte_offset())
 }
 
 /// A part of a file as a document of its own, and the offset in the file at which that starts. Whatever comes

@@ -54,10 +54,10 @@ impl Pace {
                 turn.verdict = Verdict::Waiting(why);
                 continue;
             }
-            turn.is_watched =
-                turn.plan.is_observed && members.iter().all(|it| it.in_dump.is_some() || !it.is_in_paths);
+            let is_observed = turn.plan.is_observed;
+            turn.is_watched = is_observed && members.iter().all(|it| it.in_dump.is_some() || !it.is_in_paths);
             for member in members.iter().filter(|member| member.is_in_paths) {
-                let is_observed = turn.plan.is_observed && member.in_dump.is_some();
+                let is_observed = is_observed && member.in_dump.is_some();
                 let soak = self.soak.unwrap_or(if is_observed { Duration::ZERO } else { DEFAULT_SOAK });
                 soaking.push((index, member.manifest, soak));
             }

@@ -1,5 +1,7 @@
 //! Takes a wave through its edits, and keeps them only if all is well.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use cluster_lifecycle_engine::model::UpdateGraph;
 
@@ -10,7 +12,7 @@ use super::sharing::refuse_shared;
 use super::verify;
 use super::wave::{Turn, Verdict, Wave};
 use crate::changes::Changes;
-use crate::check::Judge;
+use crate::check::{Judge, refusals};
 use crate::git::Repository;
 use crate::manifest::Collection;
 use crate::sources::again::OtherRoots;
@@ -19,6 +21,7 @@ use crate::sources::{Arguments, Inputs};
 pub struct Writer<'a> {
     pub arguments: &'a Arguments,
     pub inputs: &'a mut Inputs,
+    pub crds: &'a [PathBuf],
     pub repository: Option<&'a Repository>,
     pub graph: Option<&'a (dyn UpdateGraph + Sync)>,
 }
@@ -72,7 +75,8 @@ impl Writer<'_> {
             faults.extend(verify::spillover(wave, &others, spillover));
         }
         if faults.is_empty() {
-            let findings = Judge::new(self.inputs, &changes, self.graph).findings()?;
+            let mut findings = Judge::new(self.inputs, &changes, self.graph).findings()?;
+            refusals::add_to(&mut findings, self.inputs, &changes, self.crds)?;
             let denials = findings.iter().filter(|finding| finding.decision.denies);
             faults
                 .extend(denials.map(|finding| format!("the checker would deny it: {}", finding.sentence())));

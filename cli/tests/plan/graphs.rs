@@ -61,7 +61,7 @@ fn a_wrong_call_or_fleet_gives_no_plan() {
     Run::of(&mut site.command(PLANNER, "")).assert_refused("--live");
     for (target, cause) in [
         ("latest", "such as 4.20"),
-        ("1.33", "such as 4.20"),
+        ("3.11", "such as 4.20"),
         ("4.20.0-rc.1", "released"),
         ("4.2000000", "limit"),
     ] {

@@ -80,7 +80,8 @@ fn the_control_plane_goes_first_through_each_minor() {
     );
     assert_eq!(planned("v1.34.1", "v1.33.1", "v1.35.1"), "ready: md v1.34.1, plane v1.35.1, md v1.35.1");
     assert_eq!(planned("v1.33.1", "v1.33.1", "1.34 --avoid v1.34.1"), "ready: plane v1.34.0, md v1.34.0");
-    assert_eq!(planned("v1.34.0", "v1.33.1", "latest-patch"), "ready: plane v1.34.1, md v1.33.4");
+    assert_eq!(planned("v1.34.0", "v1.33.1", "latest-patch"), "ready: plane v1.34.1");
+    assert_eq!(planned("v1.33.1", "v1.33.1", "latest-patch"), "ready: plane v1.33.4, md v1.33.4");
     assert_eq!(planned("v1.35.0", "v1.35.0", "1.35"), "done");
     assert_eq!(planned("v1.33.1", "v1.33.1", "1.36"), "blocked");
 }

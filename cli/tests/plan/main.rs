@@ -4,6 +4,7 @@ mod blockers;
 mod changes;
 mod checker;
 mod formats;
+mod gitops;
 mod graphs;
 mod health;
 mod images;

@@ -109,6 +109,19 @@ fn a_stale_annotation_is_removed() {
     }
 }
 
+#[needs::test("git")]
+fn json_stays_json() {
+    let file = |version, annotations: Value| {
+        let object =
+            crate::site::prod(version, json!({"status": null, "metadata": {"annotations": annotations}}));
+        format!("{object:#}")
+    };
+    let forced = json!({"a": "b", "hypershift.openshift.io/force-upgrade-to": image("4.19.9")});
+    assert_eq!(text_after_a_step("east.json", &file("4.19.9", forced)), file("4.20.7", json!({"a": "b"})));
+    let escaped = file("4.19.9", Value::Null).replace("com/", r"com\/");
+    assert_eq!(text_after_a_step("east.json", &escaped), file("4.20.7", Value::Null));
+}
+
 #[needs::test("git", "kustomize")]
 fn an_overlay_is_edited_in_its_patch() {
     let overlay =
@@ -174,12 +187,8 @@ fn a_pool_with_its_clusters_value_rises_with_it() {
 #[needs::test("git", "helm")]
 fn an_edit_that_changes_another_field_is_taken_back() {
     let repository = chart("{{ .Values.version }}", "4.19.9", "version: 4.19.9\n");
-    repository.edit(
-        "chart/templates/cluster.yaml",
-        "  clusterName",
-        "  nodeLabels: {of: {{ .Values.version }}}\n  clusterName",
-    );
-    repository.edit("chart/templates/cluster.yaml", "}}}", "}} }");
+    let label = "  nodeLabels:\n    of: {{ .Values.version }}\n  clusterName";
+    repository.edit("chart/templates/cluster.yaml", "  clusterName", label);
     repository.commit_hours_ago(0);
     let run = rendered_step(&repository);
     assert!(run.code == 1 && run.stdout.contains(r#"spec.nodeLabels.of would be "4.20.7""#), "{run:#?}");
@@ -210,21 +219,21 @@ fn a_failure_or_an_interrupt_leaves_every_file_as_it_was() {
 
 #[needs::test("git")]
 fn an_edit_that_the_checker_denies_is_taken_back() {
-    // One value gives the cluster and its pool their image, so the pool would be ahead of the running cluster.
-    let list = pair("east", "4.19.9").replace('\n', "\n  ").replace("  ---\n  ", "- ");
-    let list = list
-        .replacen("image: ", "image: &release ", 1)
-        .replace(&format!("image: {}", image("4.19.9")), "image: *release");
+    let image = json!({"type": "string", "pattern": ":4.19"});
+    let with = |key: &str, schema: Value| json!({"type": "object", "properties": {key: schema}});
+    let schema = with("spec", with("release", with("image", image)));
+    let crd = json!({
+        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+        "metadata": {"name": "hostedclusters.hypershift.openshift.io"},
+        "spec": {
+            "group": "hypershift.openshift.io", "scope": "Namespaced", "names": {"kind": "HostedCluster", "plural": "hostedclusters"},
+            "versions": [{"name": "v1beta1", "served": true, "storage": true, "schema": {"openAPIV3Schema": schema}}],
+        },
+    });
     let repository =
-        Repository::new(&[("east.yaml", format!("apiVersion: v1\nkind: List\nitems:\n- {list}"))]);
-    let mut live = [crate::site::cluster("east", "4.19.9"), crate::site::pool("east", "east-a", "4.19.9")];
-    live.iter_mut().for_each(|object| object["metadata"]["namespace"] = "default".into());
-    repository.write("live.dump", json!({"apiVersion": "v1", "kind": "List", "items": live}).to_string());
-    repository.assert_writes_nothing(
-        "--to 4.20 --previous live.dump east.yaml",
-        1,
-        "the checker would deny it",
-    );
+        Repository::new(&[("east.yaml", cluster("east", "4.19.9")), ("crd.json", crd.to_string())]);
+    let arguments = format!("{NOW} --crds crd.json east.yaml");
+    repository.assert_writes_nothing(&arguments, 1, "the checker would deny it: [crd-schema]");
 }
 
 #[cfg(unix)]
