@@ -85,7 +85,7 @@ e2e-tests: annotated-policy.wasm fixtures
 cluster-test:
 	$(RUN) cluster-test -- $(if $(CRDS),--crds "$$CRDS") $(if $(ONLY),--only "$$ONLY")
 
-# PARTS picks some of: fuel checker planner latency.
+# PARTS picks some of: fuel checker planner latency. CRDS names a folder with HyperShift's CRDs.
 bench:
 	$(RUN) benchmark -- $(PARTS)
 

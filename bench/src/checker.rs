@@ -1,22 +1,20 @@
 //! The checker's speed: its growth with a fleet, and its cost beside conftest and Kustomize.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
+use anyhow::Result;
 use serde::Serialize;
 use serde_json::ser::PrettyFormatter;
-use serde_json::{Serializer, Value, json};
-use testbed::objects::{base, patched, without_status};
-use testbed::programs::{built_checker, find, run};
+use serde_json::{Serializer, json};
+use testbed::objects::without_status;
+use testbed::programs::find;
 
-use crate::{Targets, heading, quantile};
+use crate::built::Checker;
+use crate::sites::{cluster, colliding, commit_all, dump, files, pools_of_the_first, upgraded, write, yaml};
+use crate::timing::{Cost, growth_row, median_costs};
+use crate::{Targets, heading};
 
-const RUNS: usize = 5;
 const OVERLAYS: usize = 200;
 
 const TRIVIAL_RULE: &str = r#"package main
@@ -27,19 +25,18 @@ deny contains "no name" if {
 }
 "#;
 
-pub fn all(targets: &mut Targets) -> Result<()> {
-    let checker = Checker(built_checker("release")?);
-    growth(&checker, targets)?;
+pub fn all(checker: &Checker, targets: &mut Targets) -> Result<()> {
+    growth(checker, targets)?;
     match find(["git"]) {
-        Ok([git]) => growth_of_a_change(&checker, &git, targets)?,
+        Ok([git]) => growth_of_a_change(checker, &git, targets)?,
         Err(missing) => println!("\nSKIPPED the growth of a change: {missing}"),
     }
     match find(["conftest"]) {
-        Ok([conftest]) => beside_conftest(&checker, &conftest, targets)?,
+        Ok([conftest]) => beside_conftest(checker, &conftest, targets)?,
         Err(missing) => println!("\nSKIPPED the checker beside conftest: {missing}"),
     }
     match find(["kustomize", "git"]) {
-        Ok([kustomize, git]) => beside_kustomize(&checker, &kustomize, &git, targets)?,
+        Ok([kustomize, git]) => beside_kustomize(checker, &kustomize, &git, targets)?,
         Err(missing) => println!("\nSKIPPED the checker beside Kustomize: {missing}"),
     }
     Ok(())
@@ -95,29 +92,6 @@ fn growth_of_a_change(checker: &Checker, git: &Path, targets: &mut Targets) -> R
         growth_row("With `--base`, where every file has changed", [command(1_000)?, command(10_000)?])?;
     targets.check(holds, "the checker: 10,000 changed files at most 12 times 1,000");
     Ok(())
-}
-
-pub fn commit_all(git: &Path, folder: &Path) -> Result<()> {
-    let commit = "-c user.name=a -c user.email=a@example.com -c gc.auto=0 commit --quiet --message=a";
-    let step = |step: &str| run(Command::new(git).current_dir(folder).args(step.split(' '))).map(drop);
-    ["init --quiet", "add --all", commit].into_iter().try_for_each(step)
-}
-
-/// Prints what a command costs on a fleet and on ten times that, and says whether the target holds.
-pub fn growth_row(title: &str, commands: [Command; 2]) -> Result<bool> {
-    let memory = peak_mib(&commands[0]).zip(peak_mib(&commands[1]));
-    let [small, large] = median_costs(commands.map(|command| vec![command]))?;
-    let (time, space) = (large.seconds / small.seconds, memory.map(|(small, large)| large / small));
-    let cell = |cost: Cost, mib: Option<f64>| {
-        format!("{:.2} s{}", cost.seconds, mib.map(|mib| format!(", {mib:.0} MiB")).unwrap_or_default())
-    };
-    println!(
-        "| {title} | {} | {} | {time:.1} times | {} |",
-        cell(small, memory.map(|it| it.0)),
-        cell(large, memory.map(|it| it.1)),
-        space.map_or("SKIPPED: needs GNU time".into(), |space| format!("{space:.1} times")),
-    );
-    Ok(time <= 12.0 && space.is_none_or(|space| space <= 12.0))
 }
 
 fn beside_conftest(checker: &Checker, conftest: &Path, targets: &mut Targets) -> Result<()> {
@@ -190,124 +164,4 @@ fn beside_kustomize(checker: &Checker, kustomize: &Path, git: &Path, targets: &m
         "overlays: one changed costs less than a tenth of rendering all",
     );
     Ok(())
-}
-
-struct Checker(PathBuf);
-
-impl Checker {
-    fn on(&self, path: &Path) -> Command {
-        let mut command = Command::new(&self.0);
-        command.arg("--format=json").arg(path);
-        command
-    }
-
-    fn ensure_it_judges(&self, path: &Path, objects: usize) -> Result<()> {
-        let report: Value = serde_json::from_str(&run(&mut self.on(path))?)?;
-        ensure!(
-            report["objects"] == objects && report["notChecked"] == json!([]),
-            "the checker said {report}"
-        );
-        Ok(())
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Cost {
-    seconds: f64,
-    /// With that of the programs that it ran.
-    cpu: f64,
-}
-
-/// The jobs take turns, so that a busy moment falls on all alike.
-fn median_costs<const N: usize>(mut jobs: [Vec<Command>; N]) -> Result<[Cost; N]> {
-    let cpu_so_far = || {
-        let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
-        anyhow::Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
-    };
-    let mut samples = [(); N].map(|()| (Vec::new(), Vec::new()));
-    for _ in 0..RUNS {
-        for (commands, (seconds, cpu)) in jobs.iter_mut().zip(&mut samples) {
-            let (start, before) = (Instant::now(), cpu_so_far()?);
-            commands.iter_mut().try_for_each(|command| run(command).map(drop))?;
-            seconds.push(start.elapsed().as_secs_f64());
-            cpu.push(cpu_so_far()? - before);
-        }
-    }
-    Ok(samples.map(|(seconds, cpu)| Cost { seconds: quantile(&seconds, 0.5), cpu: quantile(&cpu, 0.5) }))
-}
-
-fn peak_mib(command: &Command) -> Option<f64> {
-    let [time] = find(["time"]).ok()?;
-    let output = Command::new(time)
-        .arg("--format=%M")
-        .arg(command.get_program())
-        .args(command.get_args())
-        .output()
-        .ok()?;
-    Some(String::from_utf8_lossy(&output.stderr).trim().parse::<f64>().ok()? / 1024.0)
-}
-
-/// A cluster and its three pools.
-pub type Site = [Value; 4];
-
-pub fn cluster(index: usize) -> Site {
-    let name = format!("cluster-{index}");
-    let pool = |pool| {
-        patched(
-            "nodepool",
-            json!({"metadata": {"name": format!("{name}-{pool}")}, "spec": {"clusterName": name}}),
-        )
-    };
-    [
-        patched("hostedcluster", json!({"metadata": {"name": name}, "spec": {"infraID": name}})),
-        pool(0),
-        pool(1),
-        pool(2),
-    ]
-}
-
-fn upgraded(index: usize) -> Site {
-    cluster(index).map(|mut object| {
-        object["spec"]["release"]["image"] = "quay.io/openshift-release-dev/ocp-release:4.18.20-multi".into();
-        object
-    })
-}
-
-fn pools_of_the_first(index: usize) -> Site {
-    let pool = |pool| {
-        let (name, spec) =
-            (format!("pool-{index}-{pool}"), json!({"clusterName": "cluster-0", "replicas": 0}));
-        patched("nodepool", json!({"metadata": {"name": name}, "spec": spec}))
-    };
-    let [first, ..] = cluster(0);
-    [if index == 0 { first } else { pool(0) }, pool(1), pool(2), pool(3)]
-}
-
-fn colliding(index: usize) -> Site {
-    let mut site = cluster(index);
-    site[0]["spec"]["infraID"] = "shared".into();
-    site[0]["spec"]["services"][0]["servicePublishingStrategy"] =
-        json!({"type": "NodePort", "nodePort": {"address": "192.0.2.1", "port": 30443}});
-    site
-}
-
-/// As `kubectl get` writes it: one List.
-pub fn dump(clusters: usize, site: fn(usize) -> Site) -> Value {
-    let items: Vec<_> = (0..clusters).flat_map(site).chain([base("supported-versions")]).collect();
-    json!({"apiVersion": "v1", "kind": "List", "items": items})
-}
-
-fn files(clusters: usize, folder: &Path, site: fn(usize) -> Site) -> Result<()> {
-    write(&folder.join("supported-versions.yaml"), yaml(&[base("supported-versions")])?)?;
-    (0..clusters)
-        .try_for_each(|index| write(&folder.join(format!("{index}/cluster.yaml")), yaml(&site(index))?))
-}
-
-pub fn yaml(documents: &[Value]) -> Result<String> {
-    documents.iter().map(|document| Ok(format!("---\n{}", serde_saphyr::to_string(document)?))).collect()
-}
-
-pub fn write(path: &Path, text: impl AsRef<[u8]>) -> Result<()> {
-    fs::create_dir_all(path.parent().context("a file has a folder")?)?;
-    Ok(fs::write(path, text)?)
 }

@@ -1,5 +1,6 @@
 //! `make bench`: prints the figures of `docs/performance.md`, and fails if one misses its target.
 
+mod built;
 mod checker;
 pub mod fleet;
 pub mod fuel;
@@ -7,6 +8,10 @@ pub mod hostile;
 mod latency;
 pub mod meter;
 mod planner;
+mod releases;
+mod schemas;
+mod sites;
+mod timing;
 mod workload;
 
 use anyhow::{Result, ensure};
@@ -59,7 +64,12 @@ impl Part {
                 fleet::hosted_clusters(targets)?;
                 fuel::worst_inputs(targets)
             }
-            Self::Checker => checker::all(targets),
+            Self::Checker => {
+                let checker = built::Checker::build()?;
+                checker::all(&checker, targets)?;
+                releases::one_among_many(&checker, targets)?;
+                schemas::with_crds(&checker, targets)
+            }
             Self::Planner => planner::growth(targets),
             Self::Latency => latency::through_policy_server(targets),
         }

@@ -4,19 +4,17 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
 use serde_json::{Value, json};
 use testbed::objects::{merge, release, without_status};
 use testbed::programs::{built_checker, built_planner, find, run};
 
-use crate::checker::{Site, cluster, commit_all, dump, growth_row, write, yaml};
+use crate::sites::{Site, cluster, commit_all, dump, write, yaml};
+use crate::timing::{RUNS, cpu_so_far, growth_row};
 use crate::{Targets, heading, quantile};
 
 /// With an edge between any two, this makes a graph as dense as a real one.
 const PATCHES: usize = 40;
 const WAVE: usize = 1_000;
-const RUNS: usize = 5;
 
 pub fn growth(targets: &mut Targets) -> Result<()> {
     let (planner, folder) = (built_planner("release")?, tempfile::tempdir()?);
@@ -89,11 +87,6 @@ fn writing(planner: &Path, git: &Path, graph_file: &Path, targets: &mut Targets)
     }
     targets.check(writing <= 3.0 * checking, "writing a wave: at most three times the CPU of checking");
     Ok(())
-}
-
-fn cpu_so_far() -> Result<f64> {
-    let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
-    Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
 }
 
 /// A cluster on some patch of 4.18, whose pools are on 4.18, 4.16 and 4.15.

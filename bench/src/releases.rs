@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 use testbed::objects::without_status;
 use testbed::programs::{find, run};
 
-use crate::checker::{Checker, cluster, commit_all, median_costs, write, yaml};
+use crate::built::Checker;
+use crate::sites::{cluster, commit_all, write, yaml};
+use crate::timing::median_costs;
 use crate::{Targets, heading};
 
 const RELEASES: usize = 200;

@@ -1,33 +1,34 @@
 //! What `--crds` costs: a change to one file, and a change to every cluster of a fleet.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use testbed::objects::{text, without_status};
-use testbed::programs::{built_checker, find, run};
+use testbed::programs::{find, run};
 
-use crate::checker::{cluster, median_costs, write, yaml};
+use crate::built::Checker;
+use crate::sites::{cluster, commit_all, write, yaml};
+use crate::timing::median_costs;
 use crate::{Targets, heading};
 
 const CLUSTERS: usize = 1_000;
 
-pub fn with_crds(targets: &mut Targets) -> Result<()> {
+pub fn with_crds(checker: &Checker, targets: &mut Targets) -> Result<()> {
     let Some(crds) = std::env::var_os("CRDS").filter(|path| !path.is_empty()).map(PathBuf::from) else {
         println!("\nSKIPPED the checker with CRDs: set CRDS to a folder with HyperShift's");
         return Ok(());
     };
     match find(["git"]) {
-        Ok([git]) => measure(&std::path::absolute(crds)?, &git, targets)?,
+        Ok([git]) => measure(checker, &std::path::absolute(crds)?, &git, targets)?,
         Err(missing) => println!("\nSKIPPED the checker with CRDs: {missing}"),
     }
     Ok(())
 }
 
-fn measure(crds: &Path, git: &Path, targets: &mut Targets) -> Result<()> {
+fn measure(checker: &Checker, crds: &Path, git: &Path, targets: &mut Targets) -> Result<()> {
     heading("The checker with CRDs", &["Changed, of 1,000 clusters with three pools each", "Time", "CPU"]);
-    let (checker, folder) = (built_checker("release")?, tempfile::tempdir()?);
+    let folder = tempfile::tempdir()?;
     let lay_out = |clusters: usize, replicas: usize| {
         (0..clusters).try_for_each(|index| {
             let mut site = cluster(index).map(without_status);
@@ -37,16 +38,12 @@ fn measure(crds: &Path, git: &Path, targets: &mut Targets) -> Result<()> {
         })
     };
     lay_out(CLUSTERS, 2)?;
-    for step in
-        ["init --quiet", "add --all", "-c user.name=a -c user.email=a@example.com commit --quiet --message=a"]
-    {
-        run(Command::new(git).current_dir(folder.path()).args(step.split(' ')))?;
-    }
+    commit_all(git, folder.path())?;
 
     for (title, changed, limit) in [("One file", 1, 1.0), ("Every cluster and pool", CLUSTERS, 10.0)] {
         lay_out(changed, 3)?;
-        let mut command = Command::new(&checker);
-        command.args(["--format=json", "--base=HEAD", "--crds"]).arg(crds).arg(folder.path());
+        let mut command = checker.on(folder.path());
+        command.args(["--base=HEAD", "--crds"]).arg(crds);
         let report: Value = serde_json::from_str(&run(&mut command)?)?;
         let lacks_a_crd = |note: &Value| text(note).contains("schemas were not checked");
         ensure!(

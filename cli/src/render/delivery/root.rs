@@ -126,8 +126,13 @@ impl Delivery {
             .chain(within_parts)
             .chain(remotes.map(|remote| format!("it would fetch {remote}")));
         let written = self.declaration.tree.to_json().to_string();
+        // The values of an operator's chart name our groups too.
+        let is_about_ours = || {
+            mentions_our_groups(&written)
+                && (!named_in(&written).is_empty() || written.contains("\"patches\""))
+        };
         let gap = |cause: String| {
-            let unread = self.unread(&cause).for_a_whole_root(mentions_our_groups(&written));
+            let unread = self.unread(&cause).for_a_whole_root(is_about_ours());
             // Beside sources that are built, it hides only what is missing from those, and only if it is new.
             let is_all = self.plan.parts.is_empty();
             let mut unread = unread.with_content((is_all.then_some(&written), cause));
