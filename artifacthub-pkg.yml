@@ -1,5 +1,5 @@
 # `make artifacthub-pkg.yml` writes this file.
-version: 0.2.0
+version: 0.3.0
 name: cluster-lifecycle-policy
 displayName: Cluster lifecycle
 createdAt: 2027-01-01T08:45:44.302507432Z
@@ -7,7 +7,7 @@ description: Refuses versions, addresses and host settings that would leave a Hy
 license: Apache-2.0
 containersImages:
 - name: policy
-  image: registry.example.com/cluster-lifecycle-policy:v0.2.0
+  image: registry.example.com/cluster-lifecycle-policy:v0.3.0
 keywords:
 - hypershift
 - rosa

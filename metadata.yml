@@ -145,7 +145,7 @@ annotations:
   io.artifacthub.keywords: hypershift, rosa, cluster-api, openshift, nutanix, aws, eks, kubeadm, upgrade
   io.artifacthub.resources: AWSMachine, AWSMachinePool, AWSMachineTemplate, AWSManagedControlPlane, AWSManagedMachinePool, AzureASOManagedControlPlane, AzureManagedControlPlane, Cluster, GCPManagedControlPlane, HostedCluster, K0sControlPlane, K0smotronControlPlane, KThreesControlPlane, KamajiControlPlane, KubeadmConfigTemplate, KubeadmControlPlane, MachineDeployment, MachinePool, Namespace, NodePool, NutanixCluster, RKE2ControlPlane, ROSAControlPlane, ROSAMachinePool, TalosControlPlane
   io.kubewarden.policy.title: cluster-lifecycle-policy
-  io.kubewarden.policy.version: 0.2.0
+  io.kubewarden.policy.version: 0.3.0
   io.kubewarden.policy.description: Refuses versions, addresses and host settings that would leave a HyperShift, ROSA or Cluster API controller stuck
   io.kubewarden.policy.ociUrl: registry.example.com/cluster-lifecycle-policy
   io.kubewarden.policy.license: Apache-2.0

@@ -75,7 +75,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -121,7 +121,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -169,7 +169,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false

@@ -117,7 +117,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -172,7 +172,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -225,7 +225,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -330,7 +330,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -383,7 +383,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -434,7 +434,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -481,7 +481,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -526,7 +526,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -580,7 +580,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -632,7 +632,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -686,7 +686,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false

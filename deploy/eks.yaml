@@ -84,7 +84,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -157,7 +157,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -208,7 +208,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false

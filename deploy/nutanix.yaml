@@ -40,7 +40,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -94,7 +94,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -136,7 +136,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false
@@ -190,7 +190,7 @@ metadata:
     io.kubewarden.policy.category: Resource validation
     io.kubewarden.policy.severity: high
 spec:
-  module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+  module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
   policyServer: default
   mode: protect
   mutating: false

@@ -1,5 +1,5 @@
 # The module's reference. A published chart names the module that was published with it.
-module: registry://registry.example.com/cluster-lifecycle-policy:v0.2.0
+module: registry://registry.example.com/cluster-lifecycle-policy:v0.3.0
 
 # Any of hypershift, rosa, aws, nutanix, cluster-api and eks. With aws, nutanix or eks, list
 # cluster-api too: it guards their Clusters, MachineDeployments and MachinePools.

@@ -5,6 +5,7 @@ use std::fs;
 
 use anyhow::{Context, Result};
 use cluster_lifecycle_engine::judge::RULES;
+use cluster_lifecycle_engine::judge::checker_rules::CHECKER_RULES;
 use cluster_lifecycle_engine::platforms::capi::KubernetesControlPlane;
 use cluster_lifecycle_engine::rules::Rule;
 
@@ -13,6 +14,7 @@ use crate::files::in_project;
 
 /// The folder of the reference pages, which holds nothing else.
 pub const PAGES: &str = "docs/rules";
+const CHECKER_PAGES: &str = "cli/src/check/pages";
 const RULES_HEADING: &str = "\n## Rules\n";
 
 pub fn files() -> Result<Files> {
@@ -42,6 +44,13 @@ fn readme() -> Result<String> {
     let others: Vec<_> = RULES.iter().filter(|rule| !tables.contains(&row(rule))).collect();
     for rule in others {
         writeln!(tables, "{} {} |", row(rule), platforms(rule).join(", "))?;
+    }
+    tables.push_str("\n### Only in the checker\n\n| Rule | Default | What it holds to |\n|---|---|---|\n");
+    for rule in CHECKER_RULES {
+        let page = format!("{CHECKER_PAGES}/{}.md", rule.id);
+        let text = fs::read_to_string(in_project(&page))?;
+        let summary = text.split("\n\n").nth(1).with_context(|| format!("{page} has no summary"))?;
+        writeln!(tables, "| [`{}`]({page}) | {} | {summary} |", rule.id, rule.default_action.name())?;
     }
     Ok(format!("{before}{RULES_HEADING}{tables}\n## {after}"))
 }
