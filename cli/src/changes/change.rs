@@ -7,7 +7,7 @@ use cluster_lifecycle_engine::model::Object;
 use serde_json::Value;
 
 use super::apply::applied;
-use crate::manifest::{Manifest, Problem, Stored};
+use crate::manifest::{AsStored, Manifest, Problem};
 use crate::yaml::Node;
 
 #[derive(Clone, PartialEq)]
@@ -62,7 +62,7 @@ impl<'a> ObjectChange<'a> {
     /// The whole object as the cluster will hold it, with the CRD's defaults.
     pub fn json(&self) -> Value {
         let applied = self.in_dump.map(|live| Node::from(&applied(self.manifest, live, self.in_git)));
-        Stored::new(applied.as_ref().unwrap_or(&self.manifest.tree))
+        AsStored::new(applied.as_ref().unwrap_or(&self.manifest.tree))
             .with_defaults(self.manifest.kind)
             .to_json()
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::change::Action;
 use super::owners::Owners;
 use super::pairing::{Candidate, earlier_versions};
-use crate::manifest::{Document, Unread, Weight};
+use crate::manifest::{Document, Seriousness, Unread};
 use crate::sources::{Inputs, Side};
 
 /// At least one of its three documents is there.
@@ -68,7 +68,7 @@ pub fn pair<'a>(inputs: &'a Inputs, owners: &Owners, new_unread: &[&Unread]) -> 
         let document = gone.document;
         // Unread input tells only which of the judged kinds it names.
         let may_be_in = |unread: &&Unread| {
-            let is_a_gap = unread.weight >= Weight::NotChecked && !unread.may_be_unrelated;
+            let is_a_gap = unread.seriousness >= Seriousness::NotChecked && !unread.may_be_unrelated;
             (is_a_gap || document.source.location.starts_with(unread.location())) && unread.may_name(document)
         };
         owners.fate_of(document).is_none_or(|action| action == Action::Delete)

@@ -15,7 +15,7 @@ use super::pairing::{Candidate, Match, Namespaced, earlier_versions};
 use super::pruning::holds_back_edits;
 use super::{labels, left_behind, namespaces};
 use crate::manifest::kinds::is_judged;
-use crate::manifest::{Manifest, Origin, Problem, Stored, Unread, Weight};
+use crate::manifest::{AsStored, Manifest, Origin, Problem, Seriousness, Unread};
 use crate::sources::{Caveats, Inputs, Side};
 use crate::yaml::Node;
 
@@ -146,7 +146,7 @@ fn only_on(side: Side, other: Side, inputs: &Inputs) -> Vec<&Unread> {
     let in_other: HashSet<_> = inputs.revisions.unread(other).map(|unread| unread.digest).collect();
     let mut own: Vec<_> =
         inputs.revisions.unread(side).filter(|unread| !in_other.contains(&unread.digest)).collect();
-    own.sort_by_key(|unread| std::cmp::Reverse(unread.weight));
+    own.sort_by_key(|unread| std::cmp::Reverse(unread.seriousness));
     own
 }
 
@@ -187,7 +187,7 @@ fn why_not_compared(
     }
     let unread = hiding(
         manifest,
-        unread_in_base.iter().copied().filter(|unread| unread.weight >= Weight::NotChecked),
+        unread_in_base.iter().copied().filter(|unread| unread.seriousness >= Seriousness::NotChecked),
     )?;
     Some(format!("at {}, {}", inputs.base_name()?, unread.problem))
 }
@@ -281,7 +281,7 @@ fn stored(
     let mut object = match in_dump {
         Some(live) => {
             let applied = Node::from(&applied(manifest, live, in_git));
-            manifest.kind.read(Stored::new(&applied).with_defaults(manifest.kind))
+            manifest.kind.read(AsStored::new(&applied).with_defaults(manifest.kind))
         }
         None => manifest.object.copy(),
     };

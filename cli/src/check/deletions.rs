@@ -9,14 +9,15 @@ use cluster_lifecycle_engine::platforms::kubernetes::Namespace;
 
 use super::finding::Finding;
 use crate::changes::{Action, Changes, Handover, ObjectChange, OtherChange};
-use crate::manifest::{Document, Stored};
+use crate::manifest::{AsStored, Document};
 use crate::render::Wanted;
 
 const NAME: &str = "metadata.name";
 
 pub fn findings<'a>(changes: &Changes<'a>, settings: &Settings, now: SystemTime) -> Vec<Finding<'a>> {
     let namespaces = changes.others.iter().filter_map(OtherChange::deleted_namespace);
-    let namespaces: Vec<_> = namespaces.map(|it| (it, Namespace::KIND.read(Stored::new(&it.tree)))).collect();
+    let namespaces: Vec<_> =
+        namespaces.map(|it| (it, Namespace::KIND.read(AsStored::new(&it.tree)))).collect();
     let deleted = changes.removed.iter().filter(|change| change.action == Action::Delete);
     let deleted: Vec<(&Document, &str, &dyn Object)> =
         (namespaces.iter().map(|(it, object)| (*it, "", object.as_ref())))

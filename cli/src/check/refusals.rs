@@ -68,7 +68,7 @@ fn denies_the_same(earlier: &Decision, finding: &model::Finding) -> bool {
     let Decision { rule, denies: true, outcome: Outcome::Finding(denial), .. } = earlier else {
         return false;
     };
-    if finding.is_of_the_move { *rule == UPGRADE_PATH } else { denial.path == finding.path }
+    if finding.blames_the_version { *rule == UPGRADE_PATH } else { denial.path == finding.path }
 }
 
 fn path_of(decision: &Decision) -> String {

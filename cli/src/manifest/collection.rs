@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::document::{Document, Manifest};
-use super::unread::{Unread, Weight};
+use super::unread::{Seriousness, Unread};
 
 #[derive(Clone, Default)]
 pub struct Collection {
@@ -44,7 +44,7 @@ impl Collection {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.unread.iter().any(|unread| unread.weight >= Weight::Wrong)
+        self.unread.iter().any(|unread| unread.seriousness >= Seriousness::Wrong)
     }
 
     /// A status in Git is a stub or is stale, and applying a manifest never stores one.
@@ -88,7 +88,7 @@ impl Collection {
                 ));
                 let both = [self.manifests[first].json(), manifest.json()];
                 let unread =
-                    Unread::new(Weight::Wrong, problem, &manifest.source.location).with_content(both);
+                    Unread::new(Seriousness::Wrong, problem, &manifest.source.location).with_content(both);
                 self.unread.push(unread.with_kinds(vec![kind]).with_names(Some(name)));
                 dropped.extend([first, index]);
             }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::owner::Owner;
 use super::problem::Problem;
 use super::source::{Origin, Position, Source};
-use super::stored::Stored;
+use super::stored::AsStored;
 use super::wrappers::Item;
 use crate::yaml::Node;
 
@@ -64,14 +64,14 @@ impl Document {
         Self::new(&Item { node: &tree, api_version: "", kind: "", wrapper: None }, source)
     }
 
-    /// The object as [`Stored`] gives it, with no defaults.
+    /// The object as [`AsStored`] gives it, with no defaults.
     pub fn json(&self) -> Value {
-        Stored::new(&self.tree).to_json()
+        AsStored::new(&self.tree).to_json()
     }
 
     /// Whether the API server would store the same for both.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || Stored::new(&self.tree) == Stored::new(&other.tree)
+        std::ptr::eq(self, other) || AsStored::new(&self.tree) == AsStored::new(&other.tree)
     }
 
     /// Where a field is written, or else its nearest parent. None if no file shows it.
@@ -123,7 +123,7 @@ pub struct Manifest {
 
 impl Manifest {
     pub(super) fn new(kind: &'static Kind, document: Document) -> Self {
-        let mut object = kind.read(Stored::new(&document.tree).with_defaults(kind));
+        let mut object = kind.read(AsStored::new(&document.tree).with_defaults(kind));
         object.metadata_mut().namespace = document.namespace.clone().map(Text::Present).unwrap_or_default();
         Self { document, kind, object: object.into(), doubt: None }
     }

@@ -20,6 +20,6 @@ pub use self::owner::Owner;
 pub use self::problem::Problem;
 pub use self::recognise::{RENDER_IT, read};
 pub use self::source::{Excerpt, Origin, Position, Rendering, Source};
-pub use self::stored::Stored;
-pub use self::unread::{Unread, Weight};
+pub use self::stored::AsStored;
+pub use self::unread::{Seriousness, Unread};
 pub use self::wrappers::objects_in;

@@ -12,7 +12,7 @@ use super::document::{Document, Manifest};
 use super::kinds::{self, Named, mentions_our_groups};
 use super::placeholders;
 use super::source::{Origin, Source};
-use super::unread::{Unread, Weight};
+use super::unread::{Seriousness, Unread};
 use super::wrappers::{Contents, Item};
 use crate::yaml::{self, Fault, Node, Parsed, Value};
 
@@ -70,18 +70,18 @@ impl<'a> Reading<'a> {
     /// Some for a file that only stands for its text, or that is no text at all.
     fn not_the_real_text(&self) -> Option<Collection> {
         let text = self.text();
-        let (weight, cause) = if self.source.is_lfs_pointer() {
+        let (seriousness, cause) = if self.source.is_lfs_pointer() {
             (self.unready(), "it is a Git LFS pointer; fetch the file with git lfs pull")
         } else if text.starts_with("\0GITCRYPT\0") {
             (self.unready(), "it is encrypted; run git-crypt unlock")
         } else if memchr::memchr(0, text.as_bytes()).is_none() {
             return None;
         } else if mentions_our_groups(&text.replace('\0', "")) {
-            (Weight::Wrong, "it holds NUL bytes; save it as UTF-8, or as UTF-16 with a byte-order mark")
+            (Seriousness::Wrong, "it holds NUL bytes; save it as UTF-8, or as UTF-16 with a byte-order mark")
         } else {
-            (Weight::Silent, "it is no text")
+            (Seriousness::Silent, "it is no text")
         };
-        Some(self.unread(weight, None, cause).into())
+        Some(self.unread(seriousness, None, cause).into())
     }
 
     fn document(&self, Parsed { root, ambiguity, .. }: Parsed) -> Collection {
@@ -95,9 +95,9 @@ impl<'a> Reading<'a> {
 
     fn broken(&self, Fault { offset, cause }: Fault, may_be_ours: bool) -> Collection {
         match placeholders::that_breaks(self.text(), offset.saturating_sub(self.range.start)) {
-            _ if !may_be_ours => self.unread(Weight::Silent, Some(offset), cause),
+            _ if !may_be_ours => self.unread(Seriousness::Silent, Some(offset), cause),
             Some(sign) => self.template(offset, sign),
-            None => self.unread(Weight::Wrong, Some(offset), cause),
+            None => self.unread(Seriousness::Wrong, Some(offset), cause),
         }
         .into()
     }
@@ -119,7 +119,7 @@ impl<'a> Reading<'a> {
         if contents.lacks_kind && *mentions_ours {
             return self
                 .unread(
-                    Weight::Wrong,
+                    Seriousness::Wrong,
                     Some(self.range.start),
                     "this list has no kind; has it been cut short?",
                 )
@@ -131,7 +131,7 @@ impl<'a> Reading<'a> {
         for (policy, raw) in &contents.raw_templates {
             if self.bytes_reread.fetch_add(raw.len(), Ordering::Relaxed) > MAX_REREADING * self.range.len() {
                 let cause = "it is past the limit on wrappers within wrappers; write object-templates, not object-templates-raw";
-                return self.unread(Weight::Wrong, Some(self.range.start), cause).into();
+                return self.unread(Seriousness::Wrong, Some(self.range.start), cause).into();
             }
             collection.append(self.raw_templates(policy, raw));
         }
@@ -153,8 +153,12 @@ impl<'a> Reading<'a> {
             [Parsed { root: Err(fault), .. } | Parsed { ambiguity: Some(fault), .. }]
                 if !raw.contains("{{") =>
             {
-                self.unread(Weight::Wrong, Some(start), format!("in object-templates-raw, {}", fault.cause))
-                    .into()
+                self.unread(
+                    Seriousness::Wrong,
+                    Some(start),
+                    format!("in object-templates-raw, {}", fault.cause),
+                )
+                .into()
             }
             _ => self.template(start, "object-templates-raw").into(),
         }
@@ -162,8 +166,8 @@ impl<'a> Reading<'a> {
 
     fn item(&self, item: &Item, document_mentions_ours: &dyn Fn() -> bool) -> Collection {
         let Item { node, api_version, .. } = item;
-        let resembling = |kind, weight, offset, cause: String| -> Collection {
-            let unread = self.unread_item(item, weight, offset, cause);
+        let resembling = |kind, seriousness, offset, cause: String| -> Collection {
+            let unread = self.unread_item(item, seriousness, offset, cause);
             unread.with_kinds(vec![kind]).with_names(node.text_at("metadata.name")).into()
         };
         let start = node.span().start;
@@ -175,17 +179,17 @@ impl<'a> Reading<'a> {
             }
             Named::WrongCase { kind, key, written, right } => {
                 let cause = format!("{written} is in the wrong letter case; write {right}");
-                resembling(kind, Weight::Wrong, node.follow(key).start, cause)
+                resembling(kind, Seriousness::Wrong, node.follow(key).start, cause)
             }
             Named::InAnotherGroup(kind @ Kind { name, group, .. }) => {
                 let cause =
                     format!("passed over a {name} of {api_version}; the policy judges those of {group}");
-                resembling(kind, Weight::Note, start, cause)
+                resembling(kind, Seriousness::Note, start, cause)
             }
             Named::Misspelt(kind) => {
                 let cause =
                     format!("passed over the kind \"{}\"; the policy judges {}", item.kind, kind.name);
-                resembling(kind, Weight::Note, start, cause)
+                resembling(kind, Seriousness::Note, start, cause)
             }
             _ => {
                 let is_kept = kinds::bears_on_ours(api_version, item.kind);
@@ -205,15 +209,15 @@ impl<'a> Reading<'a> {
 
     fn manifest(&self, kind: &'static Kind, version: &str, item: &Item) -> Collection {
         let node = item.node;
-        let refuse = |weight, path, cause: String| -> Collection {
-            self.unread_item(item, weight, node.follow(path).start, cause).with_kinds(vec![kind]).into()
+        let refuse = |seriousness, path, cause: String| -> Collection {
+            self.unread_item(item, seriousness, node.follow(path).start, cause).with_kinds(vec![kind]).into()
         };
         if node.member("items").is_some() {
             let cause = format!(
                 "kubectl takes a {} with items for a list, and other tools do not; remove items",
                 kind.name
             );
-            return refuse(Weight::Wrong, "items", cause);
+            return refuse(Seriousness::Wrong, "items", cause);
         }
         if !matches!(self.source.origin, Origin::Live)
             && let Some(found) = placeholders::in_object(kind, node)
@@ -227,7 +231,7 @@ impl<'a> Reading<'a> {
         // A name such as `2024` or `no` would otherwise be lost, and the object matched with the wrong one.
         let is_not_text = |path: &&str| node.at(path).is_some_and(|it| !it.is_null() && it.text().is_none());
         if let Some(path) = ["metadata.name", "metadata.namespace"].into_iter().find(is_not_text) {
-            return refuse(Weight::Wrong, path, format!("{path} is not text; quote it"));
+            return refuse(Seriousness::Wrong, path, format!("{path} is not text; quote it"));
         }
         let is_set = |path| node.text_at(path).is_some_and(|name| !name.is_empty());
         if !is_set("metadata.name") && !is_set("metadata.generateName") {
@@ -244,7 +248,7 @@ impl<'a> Reading<'a> {
                 "read a {} of {version} as {newest}; fields that were renamed are not checked",
                 kind.name
             );
-            self.unread_item(item, Weight::Note, node.span().start, cause).holding_nothing()
+            self.unread_item(item, Seriousness::Note, node.span().start, cause).holding_nothing()
         });
         Collection {
             manifests: vec![Manifest::new(kind, Document::new(item, self.source))],
@@ -268,32 +272,32 @@ impl<'a> Reading<'a> {
             (node.text_at("target.group").is_some_and(mentions_our_groups) || names_ours()).then_some(())
         };
         let holder = if item.kind.is_empty() { "document" } else { item.kind };
-        let unread = |weight, cause: String| self.unread_item(item, weight, start, cause);
+        let unread = |seriousness, cause: String| self.unread_item(item, seriousness, start, cause);
 
         if may_mention_ours {
             if let Some(kind) = node.find(&held) {
                 let cause = format!("this {holder} holds a {}; {RENDER_IT}", kind.name);
                 return Some(
-                    unread(Weight::NotChecked, cause)
+                    unread(Seriousness::NotChecked, cause)
                         .with_kinds(kinds::named_in(&node.to_json().to_string())),
                 );
             }
             if node.find(&patches).is_some() {
                 let cause = format!("this {holder} patches objects that the policy judges; {RENDER_IT}");
-                return Some(unread(Weight::NotChecked, cause).holding_nothing());
+                return Some(unread(Seriousness::NotChecked, cause).holding_nothing());
             }
             let holds_text =
                 |node: &Node| node.text().is_some_and(|it| it.contains("kind") && mentions_our_groups(it));
             if node.find(&|node| holds_text(node).then_some(())).is_some() {
                 let text = node.to_json().to_string().replace("\\n", " ");
-                let unread = unread(Weight::Silent, format!("this {holder} holds it as text"));
+                let unread = unread(Seriousness::Silent, format!("this {holder} holds it as text"));
                 return Some(unread.with_kinds(kinds::named_in(&text)).with_names(Some(&text)));
             }
         }
         let resembled = kinds::resembled_by(node, may_mention_ours);
         let cause = "its apiVersion or its kind is missing or misspelt".to_owned();
         (!resembled.is_empty()).then(|| {
-            unread(Weight::Silent, cause).with_kinds(resembled).with_names(node.text_at("metadata.name"))
+            unread(Seriousness::Silent, cause).with_kinds(resembled).with_names(node.text_at("metadata.name"))
         })
     }
 
@@ -308,20 +312,21 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// The weight of input that needs rendering or fetching first.
-    fn unready(&self) -> Weight {
-        if self.is_named { Weight::Wrong } else { Weight::NotChecked }
+    /// The seriousness of input that needs rendering or fetching first.
+    fn unready(&self) -> Seriousness {
+        if self.is_named { Seriousness::Wrong } else { Seriousness::NotChecked }
     }
 
-    fn unread(&self, weight: Weight, offset: Option<usize>, cause: impl ToString) -> Unread {
-        let unread = Unread::new(weight, self.source.problem(offset, cause), &self.source.location);
+    fn unread(&self, seriousness: Seriousness, offset: Option<usize>, cause: impl ToString) -> Unread {
+        let unread = Unread::new(seriousness, self.source.problem(offset, cause), &self.source.location);
         // What is passed over in silence must not be blamed for an object that vanished elsewhere.
-        let kinds = if weight == Weight::Silent { Vec::new() } else { kinds::named_in(self.text()) };
+        let kinds =
+            if seriousness == Seriousness::Silent { Vec::new() } else { kinds::named_in(self.text()) };
         unread.with_content(self.text()).with_kinds(kinds)
     }
 
-    fn unread_item(&self, item: &Item, weight: Weight, offset: usize, cause: String) -> Unread {
-        Unread::new(weight, self.source.problem(Some(offset), cause), &self.source.location)
+    fn unread_item(&self, item: &Item, seriousness: Seriousness, offset: usize, cause: String) -> Unread {
+        Unread::new(seriousness, self.source.problem(Some(offset), cause), &self.source.location)
             .with_content(item.node.to_json())
     }
 }

@@ -17,7 +17,7 @@ static EMPTY_TEXT: LazyLock<Node> = LazyLock::new(|| Node::from(&Value::from("")
 /// A view of a tree without its null members and its managed fields. It lacks the namespace too, which one
 /// copy may spell out and another leave to `--namespace`.
 #[derive(Clone, Copy)]
-pub struct Stored<'n> {
+pub struct AsStored<'n> {
     node: &'n Node,
     level: Level,
     defaults: &'n [Member],
@@ -32,7 +32,7 @@ enum Level {
     Other,
 }
 
-impl<'n> Stored<'n> {
+impl<'n> AsStored<'n> {
     pub fn new(manifest: &'n Node) -> Self {
         Self { node: manifest, level: Level::Root, defaults: &[] }
     }
@@ -81,7 +81,7 @@ impl<'n> Stored<'n> {
     }
 }
 
-impl PartialEq for Stored<'_> {
+impl PartialEq for AsStored<'_> {
     fn eq(&self, other: &Self) -> bool {
         use yaml::Value::{Bool, List, Map, Null, Number, Text};
         match (&self.node.value, &other.node.value) {
@@ -96,7 +96,7 @@ impl PartialEq for Stored<'_> {
     }
 }
 
-impl Serialize for Stored<'_> {
+impl Serialize for AsStored<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.node.value {
             yaml::Value::Null => serializer.serialize_unit(),
@@ -109,7 +109,7 @@ impl Serialize for Stored<'_> {
     }
 }
 
-impl<'n> Deserializer<'n> for Stored<'n> {
+impl<'n> Deserializer<'n> for AsStored<'n> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -136,7 +136,7 @@ impl<'n> Deserializer<'n> for Stored<'n> {
     }
 }
 
-impl<'n> IntoDeserializer<'n, Error> for Stored<'n> {
+impl<'n> IntoDeserializer<'n, Error> for AsStored<'n> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -158,7 +158,7 @@ mod tests {
         let manifest = r#"{"spec": {"b": [null], "a": null, "metadata": {"namespace": "kept"}},
             "metadata": {"namespace": "a", "managedFields": [], "labels": {"x": null}, "annotations": null}}"#;
         assert_eq!(
-            serde_json::to_string(&Stored::new(&yaml::readable(manifest)[0])).unwrap(),
+            serde_json::to_string(&AsStored::new(&yaml::readable(manifest)[0])).unwrap(),
             r#"{"metadata":{"labels":{"x":""}},"spec":{"b":[null],"metadata":{"namespace":"kept"}}}"#
         );
     }
@@ -168,7 +168,7 @@ mod tests {
         let networking = |written: Value| {
             let manifest = json!({"spec": {"networking": written}});
             let node = Node::from(&manifest);
-            let stored = Stored::new(&node).with_defaults(HostedCluster::KIND);
+            let stored = AsStored::new(&node).with_defaults(HostedCluster::KIND);
             assert_eq!(Value::deserialize(stored).unwrap(), stored.to_json());
             stored.to_json()["spec"]["networking"].take()
         };

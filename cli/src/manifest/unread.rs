@@ -13,7 +13,7 @@ use crate::system::files::digest;
 
 /// How much is made of unread input, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Weight {
+pub enum Seriousness {
     /// It is probably none of ours. It matters only if one of our objects has vanished into it.
     Silent,
     Note,
@@ -27,7 +27,7 @@ pub enum Weight {
 
 #[derive(Clone)]
 pub struct Unread {
-    pub weight: Weight,
+    pub seriousness: Seriousness,
     pub problem: Problem,
     location: Arc<Path>,
     /// The kinds that it names.
@@ -45,9 +45,9 @@ pub struct Unread {
 }
 
 impl Unread {
-    pub fn new(weight: Weight, problem: Problem, location: &Path) -> Self {
+    pub fn new(seriousness: Seriousness, problem: Problem, location: &Path) -> Self {
         Self {
-            weight,
+            seriousness,
             problem,
             location: location.into(),
             kinds: Vec::new(),
@@ -64,8 +64,8 @@ impl Unread {
         Self { digest: digest((&self.location, content)), ..self }
     }
 
-    pub fn with_weight(self, weight: Weight) -> Self {
-        Self { weight, ..self }
+    pub fn with_weight(self, seriousness: Seriousness) -> Self {
+        Self { seriousness, ..self }
     }
 
     pub fn for_a_whole_root(self, mentions_ours: bool) -> Self {

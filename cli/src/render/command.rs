@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::root::{Output, Root, Sought};
 use crate::git::{Resolved, Tree};
-use crate::manifest::{self, Origin, Position, Problem, Rendering, Source, Unread, Weight};
+use crate::manifest::{self, Origin, Position, Problem, Rendering, Seriousness, Source, Unread};
 use crate::system::paths::{GivenPath, WORKING_DIRECTORY, name_of};
 use crate::system::programs::{self, Complaint};
 use crate::walk::LEADS_OUTSIDE;
@@ -24,9 +24,9 @@ pub struct CommandRoot {
 }
 
 impl CommandRoot {
-    fn not_rendered(&self, weight: Weight, cause: impl ToString) -> Output {
+    fn not_rendered(&self, seriousness: Seriousness, cause: impl ToString) -> Output {
         Output::NotRendered(Unread::new(
-            weight,
+            seriousness,
             Problem::new(&name_of(&self.given.path), cause),
             self.location(),
         ))
@@ -62,9 +62,9 @@ impl Root for CommandRoot {
         match self.tree.resolve(self.location()) {
             Resolved::At(_) => {}
             Resolved::Missing => {
-                return Ok(self.not_rendered(Weight::Failure, "there is no such file or folder"));
+                return Ok(self.not_rendered(Seriousness::Failure, "there is no such file or folder"));
             }
-            Resolved::Outside => return Ok(self.not_rendered(Weight::Wrong, LEADS_OUTSIDE)),
+            Resolved::Outside => return Ok(self.not_rendered(Seriousness::Wrong, LEADS_OUTSIDE)),
         }
         let folder = self.tree.on_disk(&WORKING_DIRECTORY);
         let script = self.command.replace("'{}'", "{}").replace("{}", ARGUMENT);
@@ -72,7 +72,7 @@ impl Root for CommandRoot {
         shell.args(["-c", &script, "render"]).arg(self.argument()).current_dir(&folder).env("PWD", &folder);
         let printed = match programs::render(&mut shell) {
             Err(error) if error.is::<Complaint>() => {
-                return Ok(self.not_rendered(Weight::Failure, format!("--render failed: {error}")));
+                return Ok(self.not_rendered(Seriousness::Failure, format!("--render failed: {error}")));
             }
             printed => printed?,
         };
@@ -81,7 +81,7 @@ impl Root for CommandRoot {
             manifest::read(Source::new(name_of(&self.given.path), self.location(), origin, printed), true);
         // A pipeline succeeds although its first command fails, but values may also turn a whole chart off.
         if !collection.has_kubernetes_documents && !collection.has_errors() && self.tree.is_working() {
-            return Ok(self.not_rendered(Weight::NotChecked, "--render printed no Kubernetes object"));
+            return Ok(self.not_rendered(Seriousness::NotChecked, "--render printed no Kubernetes object"));
         }
         Ok(Output::Rendered(collection))
     }

@@ -11,7 +11,7 @@ use super::inputs::Inputs;
 use super::reader::Survey;
 use super::revisions::{Revisions, Side};
 use crate::git::Tree;
-use crate::manifest::{Collection, Manifest, Problem, Weight};
+use crate::manifest::{Collection, Manifest, Problem, Seriousness};
 use crate::system::paths::GivenPath;
 
 impl Inputs {
@@ -88,7 +88,8 @@ impl OtherRoots {
         let mut earlier: HashMap<_, _> = rendered(Side::Base).into_iter().map(|it| (key(it), it)).collect();
         let mut changed = rendered(Side::Now);
         changed.retain(|now| earlier.remove(&key(now)).is_none_or(|then| !then.is_same_as(now)));
-        let unread = revisions.unread(Side::Now).filter(|unread| unread.weight >= Weight::NotChecked);
+        let unread =
+            revisions.unread(Side::Now).filter(|unread| unread.seriousness >= Seriousness::NotChecked);
         Ok(Spillover {
             changed: changed.into_iter().chain(earlier.into_values()).cloned().collect(),
             unknown: unread.map(|unread| unread.problem.clone()).collect(),

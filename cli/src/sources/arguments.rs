@@ -16,7 +16,7 @@ use super::revisions::{Revisions, Side};
 use super::settings;
 use crate::git::Tree;
 use crate::manifest::kinds::is_judged;
-use crate::manifest::{Collection, Problem, Unread, Weight};
+use crate::manifest::{Collection, Problem, Seriousness, Unread};
 use crate::render::Renderers;
 use crate::system::paths::{GivenPath, STDIN, name_of};
 use crate::walk::Exclusions;
@@ -146,7 +146,7 @@ impl Arguments {
         if self.paths.is_empty() {
             let hidden = inputs.hidden.iter().filter(|hidden| is_judged(hidden.kind));
             let unread = hidden.map(|it| {
-                Unread::new(Weight::NotChecked, Problem::new(LIVE_NAME, &it.reason), Path::new(""))
+                Unread::new(Seriousness::NotChecked, Problem::new(LIVE_NAME, &it.reason), Path::new(""))
             });
             inputs.revisions.add_unread(Side::Now, unread);
             inputs.revisions.add_now(live.collection);
@@ -161,14 +161,14 @@ impl Arguments {
         if !collection.has_kubernetes_documents && !collection.has_errors() {
             let cause = "--previous holds no Kubernetes document; has the dump failed? Write it with kubectl get -o yaml";
             collection.unread.push(Unread::new(
-                Weight::Failure,
+                Seriousness::Failure,
                 Problem::new(&name_of(&dump.path), cause),
                 &dump.location,
             ));
         }
         // A dump is no part of the change, so a fault in it is never excused by the base.
-        let errors = collection.unread.iter_mut().filter(|unread| unread.weight == Weight::Wrong);
-        errors.for_each(|unread| unread.weight = Weight::Failure);
+        let errors = collection.unread.iter_mut().filter(|unread| unread.seriousness == Seriousness::Wrong);
+        errors.for_each(|unread| unread.seriousness = Seriousness::Failure);
         Ok(collection)
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use super::reader::Reader;
 use crate::git::{Checkout, FileChange, Repository, Resolved, Scope, Tree};
 use crate::manifest::kinds::may_be_looked_up;
-use crate::manifest::{Unread, Weight};
+use crate::manifest::{Seriousness, Unread};
 use crate::system::paths::{GivenPath, name_at, repository_around};
 use crate::walk::{File, LEADS_OUTSIDE, is_walked, may_give_objects};
 
@@ -102,7 +102,7 @@ impl Base {
                 let cause = "it has changed, but lies outside the sparse checkout; add it with git sparse-checkout add";
                 unread.push(
                     File::at(&location)
-                        .unread(if is_ours { Weight::Failure } else { Weight::NotChecked }, cause),
+                        .unread(if is_ours { Seriousness::Failure } else { Seriousness::NotChecked }, cause),
                 );
             }
         }
@@ -115,7 +115,7 @@ impl Base {
         self.checkout
             .missing_submodules()
             .iter()
-            .map(|top| File::at(top).unread(Weight::NotChecked, cause))
+            .map(|top| File::at(top).unread(Seriousness::NotChecked, cause))
             .collect()
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::inputs::Inputs;
 use super::revisions::Side;
-use crate::manifest::{Problem, Unread, Weight};
+use crate::manifest::{Problem, Seriousness, Unread};
 
 #[derive(Clone, Default)]
 pub struct Caveats {
@@ -22,28 +22,34 @@ impl Caveats {
         let mut caveats = Self { notes: inputs.notes.clone(), ..Self::default() };
         let in_base: HashSet<_> = inputs.revisions.unread(Side::Base).map(|unread| unread.digest).collect();
         let mut listed = HashSet::new();
-        for Unread { weight, problem, digest, may_be_unrelated, .. } in
+        for Unread { seriousness, problem, digest, may_be_unrelated, .. } in
             inputs.revisions.unread(Side::Now).chain(&inputs.dumps.unread)
         {
             let is_new = !in_base.contains(digest);
             // What was wrong before, and is not touched, must not hold up every other change.
-            let weight = if *weight == Weight::Wrong && !is_new { Weight::NotChecked } else { *weight };
-            if weight == Weight::NotChecked && is_new && !may_be_unrelated {
+            let seriousness = if *seriousness == Seriousness::Wrong && !is_new {
+                Seriousness::NotChecked
+            } else {
+                *seriousness
+            };
+            if seriousness == Seriousness::NotChecked && is_new && !may_be_unrelated {
                 caveats.first_new_gap.get_or_insert_with(|| problem.clone());
             }
             // A file with many templates is listed once. A live cluster has no lines, and each cause counts.
-            let key = (weight, &problem.file, problem.line.is_none().then_some(&problem.cause));
-            match weight {
-                Weight::Wrong | Weight::Failure => caveats.errors.push(problem.clone()),
-                Weight::NotChecked if listed.insert(key) => caveats.not_checked.push(problem.clone()),
-                Weight::Note if listed.insert(key) => caveats.notes.push(problem.to_string()),
+            let key = (seriousness, &problem.file, problem.line.is_none().then_some(&problem.cause));
+            match seriousness {
+                Seriousness::Wrong | Seriousness::Failure => caveats.errors.push(problem.clone()),
+                Seriousness::NotChecked if listed.insert(key) => caveats.not_checked.push(problem.clone()),
+                Seriousness::Note if listed.insert(key) => caveats.notes.push(problem.to_string()),
                 _ => {}
             }
         }
         if let Some(base) = &inputs.base {
             let failed_now: HashSet<_> = caveats.errors.iter().map(|error| error.file.clone()).collect();
-            let failures =
-                inputs.revisions.unread(Side::Base).filter(|unread| unread.weight == Weight::Failure);
+            let failures = inputs
+                .revisions
+                .unread(Side::Base)
+                .filter(|unread| unread.seriousness == Seriousness::Failure);
             for Unread { problem, .. } in failures.filter(|unread| !failed_now.contains(&unread.problem.file))
             {
                 caveats.errors.push(Problem {

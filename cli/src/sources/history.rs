@@ -15,7 +15,7 @@ use super::base::Base;
 use super::inputs::Inputs;
 use super::moves::Moves;
 use crate::git::{Checkout, Commit, FileChange, Repository, Tree};
-use crate::manifest::{self, Collection, Manifest, Origin, Source, Weight};
+use crate::manifest::{self, Collection, Manifest, Origin, Seriousness, Source};
 use crate::render::{Root, Sought};
 use crate::system::paths::GivenPath;
 use crate::walk::{is_kustomization, is_walked};
@@ -234,7 +234,7 @@ impl Log<'_, '_> {
                     search.trail = Trail::of(found, tree);
                     self.watch(index);
                 }
-            } else if earlier.unread.iter().any(|unread| unread.weight >= Weight::NotChecked) {
+            } else if earlier.unread.iter().any(|unread| unread.seriousness >= Seriousness::NotChecked) {
                 search.answer = Some(History::Unknown);
             } else {
                 not_found.push(index);

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::console::progress;
 use crate::git::{Scope, Tree};
 use crate::manifest::kinds::mentions_our_groups;
-use crate::manifest::{self, Collection, Owner, RENDER_IT, Source, Unread, Weight};
+use crate::manifest::{self, Collection, Owner, RENDER_IT, Seriousness, Source, Unread};
 use crate::render::{
     CommandRoot, Discovered, Output, Renderers, Root, Start, Workspace, discover, without_deliveries,
 };
@@ -142,7 +142,7 @@ impl Reader {
         for (file, read) in found.files.iter().zip(&read) {
             if !read.manifests.is_empty() && claimed.contains(&file.real) && !resources.contains(&file.real) {
                 let cause = "Flux or Argo CD reads this file, but not as a manifest";
-                collection.unread.push(file.unread(Weight::Silent, cause));
+                collection.unread.push(file.unread(Seriousness::Silent, cause));
             }
         }
         let stands_alone = |file: &Path| !claimed.contains(file) && !retired.contains(file);
@@ -152,9 +152,9 @@ impl Reader {
         let mut files: Collection = [walked].into_iter().chain(alone).chain([collection]).collect();
         // Beside other objects, a Component that nothing uses is no gap in what was checked.
         let is_alone = files.manifests.is_empty() && roots.is_empty();
-        let weight = if is_alone { Weight::NotChecked } else { Weight::Note };
+        let seriousness = if is_alone { Seriousness::NotChecked } else { Seriousness::Note };
         let unused = kustomizations.unused_components.into_iter().filter(|it| stands_alone(it.location()));
-        files.unread.extend(unused.map(|unread| unread.with_weight(weight)));
+        files.unread.extend(unused.map(|unread| unread.with_weight(seriousness)));
 
         for Chart { file, templates } in found.charts.iter().filter(|chart| stands_alone(&chart.file.real)) {
             let folder = name_of(&Path::new(&file.name).with_file_name(""));
@@ -177,11 +177,13 @@ fn read_file(tree: &Tree, file: &File) -> Collection {
     let path = if is_stdin { STDIN.into() } else { tree.on_disk(&file.real) };
     let collection = match Source::read(&path, file.name.clone(), &file.location) {
         Ok(source) => manifest::read(source, file.is_named),
-        Err(problem) => return Unread::new(Weight::Failure, problem, &file.location).into(),
+        Err(problem) => return Unread::new(Seriousness::Failure, problem, &file.location).into(),
     };
     let is_a_pipe = file.is_named && (is_stdin || !path.is_file());
     if is_a_pipe && !collection.has_documents && !collection.has_errors() {
-        return file.unread(Weight::Failure, "it is empty; has the command that writes it failed?").into();
+        return file
+            .unread(Seriousness::Failure, "it is empty; has the command that writes it failed?")
+            .into();
     }
     collection
 }
@@ -192,6 +194,6 @@ fn unread_templates(tree: &Tree, owner: &File, templates: &[File], cause: String
         |file: &File| Ok(Source::read(&tree.on_disk(&file.real), file.name.clone(), &file.location)?.text);
     let mut texts = templates.iter().map(read).collect::<Result<Vec<_>>>()?;
     texts.retain(|text| mentions_our_groups(text));
-    let unread = || owner.unread(Weight::NotChecked, cause).with_content(&texts);
+    let unread = || owner.unread(Seriousness::NotChecked, cause).with_content(&texts);
     Ok((!texts.is_empty()).then(|| unread().also_holding(texts.iter().map(String::as_str))))
 }

@@ -10,7 +10,7 @@ use super::file_types::{is_kustomization, is_manifest, is_template};
 use super::ignores::{Exclusions, Ignores};
 use super::tracked::Tracked;
 use crate::git::{Resolved, Tree};
-use crate::manifest::{Problem, Unread, Weight};
+use crate::manifest::{Problem, Seriousness, Unread};
 use crate::system::paths::{GivenPath, name_at, name_of, repository_around};
 
 pub const LEADS_OUTSIDE: &str = "it leads out of the repository's files, so it is not read";
@@ -31,8 +31,8 @@ impl File {
         Self { name: name_at(real), location: real.to_owned(), real: real.to_owned(), is_named: false }
     }
 
-    pub fn unread(&self, weight: Weight, cause: impl ToString) -> Unread {
-        Unread::new(weight, Problem::new(&self.name, cause), &self.location)
+    pub fn unread(&self, seriousness: Seriousness, cause: impl ToString) -> Unread {
+        Unread::new(seriousness, Problem::new(&self.name, cause), &self.location)
     }
 }
 
@@ -114,7 +114,7 @@ impl<'a> Walker<'a> {
         match (self.tree.resolve(&given.location), self.tree) {
             (Resolved::At(real), _) => start.real = real,
             (Resolved::Outside, _) => {
-                return self.found.unread.push(start.file().unread(Weight::Wrong, LEADS_OUTSIDE));
+                return self.found.unread.push(start.file().unread(Seriousness::Wrong, LEADS_OUTSIDE));
             }
             (Resolved::Missing, Tree::Earlier(_)) => return,
             // A pipe has no real path, and reading a path that is not there says so.
@@ -136,7 +136,7 @@ impl<'a> Walker<'a> {
             if self.seen.insert(visit.real.clone())
                 && let Err(error) = self.visit_folder(&visit)
             {
-                self.found.unread.push(visit.file().unread(Weight::Failure, format!("{error:#}")));
+                self.found.unread.push(visit.file().unread(Seriousness::Failure, format!("{error:#}")));
             }
             return;
         }
@@ -162,7 +162,9 @@ impl<'a> Walker<'a> {
         children.sort_by(|a, b| a.0.cmp(&b.0));
         let has = |name: &str| children.iter().any(|(child, _)| child == name);
         if children.is_empty() && self.tree.is_working() && self.tracked.is_submodule(&folder.real)? {
-            self.found.unread.push(folder.file().unread(Weight::Note, "this submodule is not checked out"));
+            self.found
+                .unread
+                .push(folder.file().unread(Seriousness::Note, "this submodule is not checked out"));
         }
         let mut ignores = if has(".git") { Ignores::default() } else { folder.ignores.clone() };
         // An earlier revision has only tracked files.
@@ -210,9 +212,9 @@ impl<'a> Walker<'a> {
                 return self.links.push_back(Visit { real, ..link });
             }
             Resolved::Outside if is_folder || is_manifest(&link.real) => {
-                link.file().unread(Weight::NotChecked, LEADS_OUTSIDE)
+                link.file().unread(Seriousness::NotChecked, LEADS_OUTSIDE)
             }
-            _ => link.file().unread(Weight::Silent, "this link leads to no file"),
+            _ => link.file().unread(Seriousness::Silent, "this link leads to no file"),
         };
         self.found.unread.push(unread);
     }

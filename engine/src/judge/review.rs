@@ -68,7 +68,7 @@ pub fn review_write(
             Err(refused) => decisions.push(Decision::about_waiver(false, *refused)),
         }
     }
-    without_echoes(decisions)
+    without_repeats(decisions)
 }
 
 /// Whether an update touches nothing that a rule judges. It then passes, and the settings need not be read.
@@ -139,9 +139,9 @@ fn judge(
             decisions.push(Decision::skipped(rule, &settings.skip.annotation));
             continue;
         }
-        let of_the_move =
-            context.judged_move().filter(|judged| finding.is_of_the_move || finding.path == judged.path);
-        match of_the_move.and_then(|judged| judged.doubt.clone()) {
+        let blamed_move =
+            context.judged_move().filter(|judged| finding.blames_the_version || finding.path == judged.path);
+        match blamed_move.and_then(|judged| judged.doubt.clone()) {
             Some(doubt) if finding.warns_only => report.unverified(doubt.at_most(Weight::Warning)),
             Some(doubt) => report.unverified(doubt),
             None => decisions.push(decide(rule, denies && !finding.warns_only, finding, context)),
@@ -170,9 +170,9 @@ fn decide(rule: &Rule, denies: bool, mut finding: Finding, context: &Context) ->
 }
 
 /// Drops the warnings that only repeat another rule's finding.
-fn without_echoes(mut decisions: Vec<Decision>) -> Vec<Decision> {
+fn without_repeats(mut decisions: Vec<Decision>) -> Vec<Decision> {
     for rule in RULES {
-        let Some(original) = rule.echoes else { continue };
+        let Some(original) = rule.repeats else { continue };
         let is_finding_of =
             |id, decision: &Decision| decision.rule == id && matches!(decision.outcome, Outcome::Finding(_));
         if decisions.iter().any(|decision| is_finding_of(original.id, decision)) {

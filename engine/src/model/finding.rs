@@ -30,12 +30,12 @@ pub struct Finding {
     pub problem: String,
     /// A list that ends the problem, such as the pools at fault. It may be cut short.
     pub items: Vec<Item>,
-    pub wording: Wording,
+    pub item_style: ItemStyle,
     pub remedy: String,
     /// The object may be right, so this warns whatever its rule's action.
     pub warns_only: bool,
     /// The fault is a move of the version, although the path is another field's.
-    pub is_of_the_move: bool,
+    pub blames_the_version: bool,
     /// The kind of another object that the same commit could write so that this one is right.
     pub cure: Option<&'static Kind>,
     key: Option<FaultKey>,
@@ -50,7 +50,7 @@ pub struct Item {
 
 /// How a finding's items follow its problem.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Wording {
+pub enum ItemStyle {
     /// `problem: a, b`
     List,
     /// `problem a and b`
@@ -65,15 +65,15 @@ impl Finding {
     /// Apart from `new`, so that the module holds it once and not at every call.
     #[inline(never)]
     fn of_text(path: String, problem: String, remedy: String) -> Self {
-        let (items, wording) = (Vec::new(), Wording::List);
+        let (items, item_style) = (Vec::new(), ItemStyle::List);
         Self {
             path,
             problem,
             items,
-            wording,
+            item_style,
             remedy,
             warns_only: false,
-            is_of_the_move: false,
+            blames_the_version: false,
             cure: None,
             key: None,
         }
@@ -81,13 +81,13 @@ impl Finding {
 
     pub fn listing(self, items: Vec<String>) -> Self {
         self.of_items(
-            Wording::List,
+            ItemStyle::List,
             items.into_iter().map(|text| Item { text: text.into(), key: None }).collect(),
         )
     }
 
-    pub fn of_items(self, wording: Wording, items: Vec<Item>) -> Self {
-        Self { items, wording, ..self }
+    pub fn of_items(self, item_style: ItemStyle, items: Vec<Item>) -> Self {
+        Self { items, item_style, ..self }
     }
 
     /// Says what identifies the fault, so that an update which keeps it is not blamed for it. The default is the path.
@@ -109,8 +109,8 @@ impl Finding {
         Self { cure: kind.into(), ..self }
     }
 
-    pub fn of_the_move(self) -> Self {
-        Self { is_of_the_move: true, ..self }
+    pub fn blaming_the_version(self) -> Self {
+        Self { blames_the_version: true, ..self }
     }
 
     pub fn key(&self) -> FaultKey {

@@ -23,7 +23,7 @@ mod versions;
 mod write_order;
 
 pub use change::{Change, Context};
-pub use finding::{FaultKey, Finding, Item, Report, Wording};
+pub use finding::{FaultKey, Finding, Item, ItemStyle, Report};
 pub use image::Image;
 pub use inventory::Inventory;
 pub use kubernetes::KubernetesVersion;
@@ -35,14 +35,14 @@ pub use metadata::{
 };
 pub use moves::{ClusterVersions, Move, Running};
 pub use network::{Network, Range, parse_address};
-pub use object::{Claim, Key, Kind, Object, Resource, Stored};
-pub(crate) use object::{resource, stored};
+pub use object::{ClusterMember, CommonFields, Key, Kind, Object, Resource};
+pub(crate) use object::{common_fields, resource};
 pub use request::{Batch, History, Offline, Request, Requester, Risk, SharedResult, Update, UpdateGraph};
 pub use settings::{Action, Settings};
 pub use skew::{Skew, Standing};
 pub use versioned::{
-    ControlPlane, Counted, ListedPool, Pool, Reported, Versioned, is_same_image, known_version, required,
-    version_changed, version_in,
+    ControlPlane, ListedPool, Pool, Reported, Versioned, WhichVersion, is_same_image, known_version,
+    required, version_changed, version_in,
 };
 pub use versions::{Minor, Version};
 pub use write_order::Tool;

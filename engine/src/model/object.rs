@@ -145,14 +145,14 @@ impl Key {
 
 /// An object in the same namespace that a controller will give this cluster-name label.
 #[derive(Clone, Copy, Debug)]
-pub struct Claim<'a> {
+pub struct ClusterMember<'a> {
     pub kind: &'a str,
     pub name: &'a str,
     pub cluster: &'a str,
 }
 
-/// The methods that are the same for every view. `resource!` or `stored!` implements them.
-pub trait Stored: View + Any + Send + Sync {
+/// The methods that are the same for every view. `resource!` or `common_fields!` implements them.
+pub trait CommonFields: View + Any + Send + Sync {
     fn kind(&self) -> &'static Kind;
     fn metadata(&self) -> &Metadata;
     fn metadata_mut(&mut self) -> &mut Metadata;
@@ -167,14 +167,14 @@ pub trait Stored: View + Any + Send + Sync {
 }
 
 /// The methods that differ from one view to another.
-pub trait Object: Stored {
+pub trait Object: CommonFields {
     /// The keys by which a list can select this object.
     fn keys(&self) -> Vec<Key> {
         Vec::new()
     }
 
     /// The object that this one refers to, and that will therefore get its cluster's label.
-    fn claim(&self) -> Option<Claim<'_>> {
+    fn claim(&self) -> Option<ClusterMember<'_>> {
         None
     }
 
@@ -221,15 +221,15 @@ macro_rules! resource {
                 &$crate::model::Kind { $($field: $value,)+ ..$crate::model::Kind::of::<Self>($name, $plural) };
         }
 
-        $crate::model::stored!($view, |_| <Self as $crate::model::Resource>::KIND);
+        $crate::model::common_fields!($view, |_| <Self as $crate::model::Resource>::KIND);
     };
 }
 pub(crate) use resource;
 
-/// Implements [`Stored`] for a view with `metadata` and `status`, given the way to an object's kind.
-macro_rules! stored {
+/// Implements [`CommonFields`] for a view with `metadata` and `status`, given the way to an object's kind.
+macro_rules! common_fields {
     ($view:ident, |$object:pat_param| $kind:expr) => {
-        impl $crate::model::Stored for $view {
+        impl $crate::model::CommonFields for $view {
             fn kind(&self) -> &'static $crate::model::Kind {
                 let $object = self;
                 $kind
@@ -265,4 +265,4 @@ macro_rules! stored {
         }
     };
 }
-pub(crate) use stored;
+pub(crate) use common_fields;

@@ -46,12 +46,12 @@ pub trait ControlPlane: Versioned {
     type Pool: Pool;
 
     /// The cluster's pools, sorted by name, without those that are being deleted.
-    fn pools(change: &Change<Self>, counted: Counted) -> Known<Vec<ListedPool>>;
+    fn pools(change: &Change<Self>, counted: WhichVersion) -> Known<Vec<ListedPool>>;
 }
 
 /// Which version a listed pool counts at.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Counted {
+pub enum WhichVersion {
     /// The one that it runs, or else the one that it asks for.
     Running,
     AskedFor,

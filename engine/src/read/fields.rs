@@ -340,3 +340,18 @@ impl View for TextMap {
         Some((key, value))
     }
 }
+
+/// The view of an object reads the same in a box.
+impl<T: View> View for Box<T> {
+    fn spoil(&mut self, fault: &Arc<Fault>) {
+        T::spoil(self, fault);
+    }
+
+    fn member(&mut self, key: &str) -> Option<(&str, &mut dyn View)> {
+        T::member(self, key)
+    }
+
+    fn paths(path: &str, found: &mut Vec<String>) {
+        T::paths(path, found);
+    }
+}

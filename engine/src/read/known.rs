@@ -10,18 +10,18 @@ pub type Known<T> = Result<T, Unverified>;
 
 /// Why a rule, or a part of one, could not be checked. It is shared, since many rules pass it on.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unverified(Arc<Why>);
+pub struct Unverified(Arc<Explanation>);
 
 impl Deref for Unverified {
-    type Target = Why;
+    type Target = Explanation;
 
-    fn deref(&self) -> &Why {
+    fn deref(&self) -> &Explanation {
         &self.0
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Why {
+pub struct Explanation {
     pub cause: Cause,
     pub reason: String,
     /// A list that ends the reason. It may be cut short.
@@ -60,7 +60,7 @@ pub enum Weight {
 impl Unverified {
     #[cold]
     pub fn new(cause: Cause, reason: impl Into<String>) -> Self {
-        Self(Arc::new(Why { cause, reason: reason.into(), items: Vec::new(), weight: Weight::Full }))
+        Self(Arc::new(Explanation { cause, reason: reason.into(), items: Vec::new(), weight: Weight::Full }))
     }
 
     #[cold]
@@ -69,11 +69,16 @@ impl Unverified {
     }
 
     pub fn listing(reason: impl Into<String>, items: Vec<String>) -> Self {
-        Self(Arc::new(Why { cause: Cause::Other, reason: reason.into(), items, weight: Weight::Full }))
+        Self(Arc::new(Explanation {
+            cause: Cause::Other,
+            reason: reason.into(),
+            items,
+            weight: Weight::Full,
+        }))
     }
 
     pub fn at_most(self, weight: Weight) -> Self {
-        Self(Arc::new(Why { weight, ..Arc::unwrap_or_clone(self.0) }))
+        Self(Arc::new(Explanation { weight, ..Arc::unwrap_or_clone(self.0) }))
     }
 
     /// For a lookup that an install may go without: a grant that is missing then never denies.

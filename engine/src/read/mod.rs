@@ -11,7 +11,7 @@ mod reader;
 
 pub use fault::Fault;
 pub use fields::{Field, Flag, Integer, List, LongList, Opaque, Optional, ShortList, Status, Text, TextMap};
-pub use known::{Cause, Known, Unverified, Weight, Why};
+pub use known::{Cause, Explanation, Known, Unverified, Weight};
 pub use reader::read;
 
 use std::sync::Arc;

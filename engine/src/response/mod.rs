@@ -7,7 +7,7 @@ mod text;
 
 use crate::judge::{Decision, Outcome, SKIP, Softening};
 use crate::model::settings::Skip;
-use crate::model::{Finding, Wording};
+use crate::model::{Finding, ItemStyle};
 use crate::read::Weight;
 use text::{clean, shorten, without_cues_to_delete};
 
@@ -102,7 +102,7 @@ impl Outcome {
 
 fn items(finding: &Finding) -> String {
     let mut items = finding.items.iter().map(|item| &*item.text);
-    if finding.wording == Wording::List {
+    if finding.item_style == ItemStyle::List {
         return list(&mut items);
     }
     let mut named: Vec<_> =
@@ -271,7 +271,7 @@ mod tests {
         }
         // Here the words meet only when the parts of a line are joined.
         let item = Item { text: "immutable".into(), key: None };
-        let joined = Finding::new("spec", "it is", "fix it").of_items(Wording::Sentence, vec![item]);
+        let joined = Finding::new("spec", "it is", "fix it").of_items(ItemStyle::Sentence, vec![item]);
         decisions.push(Decision::new("c", true, Outcome::Finding(joined)));
 
         let message = Response::new(&decisions, &skip("key"), "NodePool", false).message.unwrap();

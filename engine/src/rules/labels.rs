@@ -1,6 +1,6 @@
 //! Findings for labels that a controller copies to other objects.
 
-use crate::model::{FaultKey, Finding, Item, Report, Wording, is_label_value, is_qualified_name};
+use crate::model::{FaultKey, Finding, Item, ItemStyle, Report, is_label_value, is_qualified_name};
 use crate::read::{Cause, TextMap, Unverified};
 
 const MAX_LABELS: usize = 1_000;
@@ -37,12 +37,12 @@ pub fn report_invalid(path: &str, labels: &TextMap, prefix: &str, key_remedy: &s
             "" => "these are not valid keys for a label".to_owned(),
             _ => format!("with {prefix} before them, these are not valid keys for a label"),
         };
-        report.finding(Finding::new(path, problem, key_remedy).of_items(Wording::List, keys));
+        report.finding(Finding::new(path, problem, key_remedy).of_items(ItemStyle::List, keys));
     }
     if !values.is_empty() {
         report.finding(
             Finding::new(path, "these are not valid values for a label", VALID_VALUE)
-                .of_items(Wording::List, values),
+                .of_items(ItemStyle::List, values),
         );
     }
 }

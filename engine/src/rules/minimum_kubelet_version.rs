@@ -68,8 +68,8 @@
 
 use super::{Check, Rule};
 use crate::model::{
-    Action, Change, ControlPlane, Counted, Finding, Kind, KubernetesVersion, ListedPool, Minor, Pool, Report,
-    Resource, annotation_path, version_changed,
+    Action, Change, ControlPlane, Finding, Kind, KubernetesVersion, ListedPool, Minor, Pool, Report,
+    Resource, WhichVersion, annotation_path, version_changed,
 };
 use crate::platforms::hypershift::{HostedCluster, NodePool};
 use crate::read::{Cause, Known, Text, Unverified};
@@ -175,7 +175,7 @@ fn cure(change: &Change<HostedCluster>, minimum: KubernetesVersion) -> Option<&'
         pool.version.as_ref().is_ok_and(|version| oldest_kubelet(version.minor) >= minimum)
     };
     let needs_write = change.denial_would_block(NodePool::KIND)
-        && !HostedCluster::pools(change, Counted::AskedFor)
+        && !HostedCluster::pools(change, WhichVersion::AskedFor)
             .is_ok_and(|pools| pools.iter().all(is_new_enough));
     needs_write.then_some(NodePool::KIND)
 }

@@ -5,7 +5,7 @@ pub mod ovn;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use crate::model::{FaultKey, Finding, Item, Network, Range, Report, Wording};
+use crate::model::{FaultKey, Finding, Item, ItemStyle, Network, Range, Report};
 
 /// The most overlaps that are reported for one network. The CRDs allow fewer networks than this, and the limit
 /// keeps an overlong list from costing the square of its length.
@@ -26,7 +26,7 @@ pub fn report_overlaps(networks: &[Network], remedy: &str, report: &mut Report) 
         if !items.is_empty() {
             let problem = network.name() + " overlaps";
             let finding = Finding::new(&network.path, problem, remedy);
-            report.finding(finding.of_items(Wording::Sentence, items));
+            report.finding(finding.of_items(ItemStyle::Sentence, items));
         }
         earlier.push((network.range, key, network.describe().into()));
     }
@@ -50,7 +50,7 @@ pub fn overlap_with(network: &Network, taken: &[Network], remedy: &str) -> Optio
         .map(item)
         .collect();
     (!items.is_empty()).then(|| {
-        Finding::new(&network.path, network.name() + " overlaps", remedy).of_items(Wording::Sentence, items)
+        Finding::new(&network.path, network.name() + " overlaps", remedy).of_items(ItemStyle::Sentence, items)
     })
 }
 

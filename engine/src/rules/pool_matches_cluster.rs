@@ -59,7 +59,7 @@ use crate::read::Known;
 pub static RULE: Rule = Rule {
     compares_pool_with_cluster: true,
     skipped_by_hypershift_annotation: true,
-    echoes: Some(&pool_version_skew::RULE),
+    repeats: Some(&pool_version_skew::RULE),
     checks: &[&Check::of_change(version_changed, check)],
     ..Rule::new("pool-matches-cluster", Action::Warn)
 };

@@ -66,7 +66,7 @@
 use std::collections::HashMap;
 
 use super::{Check, Rule};
-use crate::model::{Action, Change, Finding, Metadata, Report, Stored};
+use crate::model::{Action, Change, CommonFields, Finding, Metadata, Report};
 use crate::platforms::capi::effects::sizes::{
     AUTOSCALER_MIN, SIZE_MANAGED_ELSEWHERE, SIZE_WITHOUT_REPLICAS, has_autoscaler_range,
 };

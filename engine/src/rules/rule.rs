@@ -14,7 +14,7 @@ pub struct Rule {
     /// Such a rule also judges DELETE requests. A waiver must name it, and must have been stored beforehand.
     pub judges_deletions: bool,
     /// This rule's warnings are dropped when that other rule has a finding, since they would repeat it.
-    pub echoes: Option<&'static Rule>,
+    pub repeats: Option<&'static Rule>,
     pub checks: &'static [&'static dyn AnyCheck],
 }
 
@@ -26,7 +26,7 @@ impl Rule {
             compares_pool_with_cluster: false,
             skipped_by_hypershift_annotation: false,
             judges_deletions: false,
-            echoes: None,
+            repeats: None,
             checks: &[],
         }
     }

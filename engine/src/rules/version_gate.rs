@@ -113,7 +113,7 @@ fn check(change: &Change<RosaControlPlane>, report: &mut Report) -> Known<()> {
     if !gates.is_empty() {
         let problem = format!("the upgrade from {from} to {to} needs an acknowledgement of the gate for");
         let remedy = "check that the cluster is ready for it, then set versionGate: Acknowledge in the same change as the version";
-        report.finding(Finding::new(GATE_PATH, problem, remedy).listing(gates).of_the_move());
+        report.finding(Finding::new(GATE_PATH, problem, remedy).listing(gates).blaming_the_version());
     }
     if *minors == GatedMinors::BuiltIn && to.minor > from.minor.max(BUILT_IN_COMPLETE_TO) {
         let reason = format!(

@@ -9,9 +9,9 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 use crate::changes::{Action, Changes, ObjectChange, OtherChange};
-use crate::manifest::{Document, Origin, Stored};
+use crate::manifest::{AsStored, Document, Origin};
 
-pub struct Entry<'a> {
+pub struct ListedObject<'a> {
     pub fate: Fate,
     pub namespace: &'a str,
     /// The object after the change, or before it if it is gone.
@@ -43,12 +43,12 @@ pub fn is_in_doubt(change: &ObjectChange) -> bool {
     }
 }
 
-pub fn of<'a>(changes: &'a Changes<'a>) -> Vec<Entry<'a>> {
+pub fn of<'a>(changes: &'a Changes<'a>) -> Vec<ListedObject<'a>> {
     // An object of another kind leaves in the way that the known objects beside it do.
     let ways_out: HashMap<_, _> =
         changes.removed.iter().map(|change| (change.location(), fate_of(change))).collect();
-    let known = changes.remaining.iter().chain(&changes.removed).map(Entry::of_known);
-    known.chain(changes.others.iter().filter_map(|other| Entry::of_other(other, &ways_out))).collect()
+    let known = changes.remaining.iter().chain(&changes.removed).map(ListedObject::of_known);
+    known.chain(changes.others.iter().filter_map(|other| ListedObject::of_other(other, &ways_out))).collect()
 }
 
 fn fate_of(change: &ObjectChange) -> Fate {
@@ -66,7 +66,7 @@ fn fate_of(change: &ObjectChange) -> Fate {
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> ListedObject<'a> {
     fn of_known(change: &'a ObjectChange<'a>) -> Self {
         let fate = fate_of(change);
         Self {
@@ -107,7 +107,7 @@ impl<'a> Entry<'a> {
         match (side, self.earlier, self.change) {
             (Side::Before, Some(earlier), Some(change)) => before.get_or_init(|| {
                 with_live_status(
-                    Stored::new(&earlier.tree).with_defaults(change.manifest.kind).to_json(),
+                    AsStored::new(&earlier.tree).with_defaults(change.manifest.kind).to_json(),
                     change,
                 )
             }),

@@ -8,13 +8,13 @@ use cluster_lifecycle_engine::model::{Object, Settings};
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::entries::Entry;
+use super::entries::ListedObject;
 use crate::changes::Locations;
 use crate::yaml::{self, Node};
 
 /// Every `usize` in it is a position in `entries`.
 pub struct Fleet<'a> {
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<ListedObject<'a>>,
     by_kind: HashMap<&'a str, OfKind<'a>>,
     /// For a link and the kind that it leads to, the objects that have each target.
     linked: RefCell<HashMap<(Link, String), HashMap<Target, Vec<usize>>>>,
@@ -47,7 +47,7 @@ pub struct Question {
 }
 
 impl<'a> Fleet<'a> {
-    pub fn new(entries: Vec<Entry<'a>>, settings: &'a Settings) -> Self {
+    pub fn new(entries: Vec<ListedObject<'a>>, settings: &'a Settings) -> Self {
         let mut by_kind = HashMap::<_, OfKind>::default();
         for (id, entry) in entries.iter().enumerate() {
             by_kind.entry(entry.document.kind_name.as_str()).or_default().all.push(id);
@@ -57,7 +57,7 @@ impl<'a> Fleet<'a> {
     }
 
     pub fn subject(&self, id: usize) -> Subject<'_> {
-        let Entry { fate, namespace, document, .. } = self.entries[id];
+        let ListedObject { fate, namespace, document, .. } = self.entries[id];
         let (group, kind, name) = (&document.group, &document.kind_name, &document.name);
         Subject { fleet: self, id, group, kind, namespace, name, fate }
     }
@@ -75,7 +75,7 @@ impl<'a> Fleet<'a> {
     fn by_name(&self, ids: &[usize]) -> HashMap<&'a str, HashMap<&'a str, Locations<'a>>> {
         let mut namespaces = HashMap::<_, HashMap<_, Vec<_>>>::default();
         for &id in ids {
-            let Entry { namespace, document, location, .. } = self.entries[id];
+            let ListedObject { namespace, document, location, .. } = self.entries[id];
             namespaces
                 .entry(namespace)
                 .or_default()

@@ -8,7 +8,7 @@ use crate::check::finding::{Finding, Severity};
 use crate::console::markdown_text;
 use crate::manifest::Problem;
 
-/// The summary comes first and the rest is in order of weight, since a code host cuts a long text short.
+/// The summary comes first and the rest is in order of importance, since a code host cuts a long text short.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}", markdown_text(&report.summary()))?;
     let findings =

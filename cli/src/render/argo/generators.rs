@@ -19,7 +19,7 @@ use crate::walk::{Links, Listed};
 use crate::yaml::{self, Node, Value as Yaml};
 
 /// What a generator gives for one Application.
-pub struct Entry {
+pub struct ParameterSet {
     pub parameters: Map<String, Value>,
     /// The parameters that are written somewhere, as opposed to those that describe a path.
     pub written: Node,
@@ -34,7 +34,7 @@ enum Origin {
     File(Arc<Source>),
 }
 
-impl Entry {
+impl ParameterSet {
     fn new(written: &Node, origin: Origin) -> Self {
         let parameters = if let Value::Object(members) = written.to_json() { members } else { Map::new() };
         Self { parameters, written: written.clone(), origin }
@@ -57,7 +57,7 @@ impl Entry {
 }
 
 /// The error is a complaint for any other generator.
-pub fn entries(context: &Context, generator: &Field, is_go: bool) -> Result<Vec<Entry>> {
+pub fn entries(context: &Context, generator: &Field, is_go: bool) -> Result<Vec<ParameterSet>> {
     let keys = generator.node().map_or(&[][..], Node::members).iter().filter(|it| !it.value.is_null());
     match &Vec::from_iter(keys.map(|member| member.key.as_str()).filter(|key| *key != "selector"))[..] {
         ["list"] => list(&generator.at("list"), is_go),
@@ -69,10 +69,10 @@ pub fn entries(context: &Context, generator: &Field, is_go: bool) -> Result<Vec<
     }
 }
 
-fn list(list: &Field, is_go: bool) -> Result<Vec<Entry>> {
+fn list(list: &Field, is_go: bool) -> Result<Vec<ParameterSet>> {
     let elements = list.entries_at("elements").into_iter();
     let mut entries: Vec<_> =
-        elements.filter_map(|it| Some(Entry::new(&it.node()?.clone(), Origin::Element(it)))).collect();
+        elements.filter_map(|it| Some(ParameterSet::new(&it.node()?.clone(), Origin::Element(it)))).collect();
     let is_plain = |(key, value): (&String, &Value)| match value.as_object() {
         Some(values) => key == "values" && values.values().all(Value::is_string),
         None => value.is_string(),
@@ -81,14 +81,15 @@ fn list(list: &Field, is_go: bool) -> Result<Vec<Entry>> {
         return Err(complaint("without goTemplate, each value of a list generator must be a string"));
     }
     let more = parsed("elementsYaml", list.text_at("elementsYaml").unwrap_or_default())?;
-    entries.extend(more.entries().iter().map(|it| Entry::new(it, Origin::Text(list.at("elementsYaml")))));
+    entries
+        .extend(more.entries().iter().map(|it| ParameterSet::new(it, Origin::Text(list.at("elementsYaml")))));
     Ok(entries)
 }
 
-fn git(context: &Context, git: &Field, is_go: bool) -> Result<Vec<Entry>> {
+fn git(context: &Context, git: &Field, is_go: bool) -> Result<Vec<ParameterSet>> {
     let top = top_of(&git.document)?;
     ensure_it_is_here(context, top, git)?;
-    let add_path = |mut entry: Entry, folder: &Path, file: Option<&Path>| {
+    let add_path = |mut entry: ParameterSet, folder: &Path, file: Option<&Path>| {
         let path = path_parameters(folder, file, is_go);
         match git.text_at("pathParamPrefix") {
             Some(prefix) if is_go => entry.parameters.extend([(prefix.to_owned(), path.into())]),
@@ -107,7 +108,7 @@ fn git(context: &Context, git: &Field, is_go: bool) -> Result<Vec<Entry>> {
         let chosen =
             folders.into_iter().filter(|it| *it != Path::new("") && !is_hidden(it) && patterns.choose(it));
         return Ok(chosen
-            .map(|it| add_path(Entry::new(&Node::default(), Origin::Nowhere), it, None))
+            .map(|it| add_path(ParameterSet::new(&Node::default(), Origin::Nowhere), it, None))
             .collect());
     }
     let (patterns, mut entries) = (Patterns::of(context, top, &git.entries_at("files"), false)?, Vec::new());
@@ -119,7 +120,7 @@ fn git(context: &Context, git: &Field, is_go: bool) -> Result<Vec<Entry>> {
             let items = if let Yaml::List(items) = &tree.value { items } else { std::slice::from_ref(&tree) };
             let entry = |item| {
                 add_path(
-                    Entry::new(item, Origin::File(file.clone())),
+                    ParameterSet::new(item, Origin::File(file.clone())),
                     path.parent().unwrap_or(path),
                     Some(path),
                 )

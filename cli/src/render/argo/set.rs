@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use regex::{Captures, Regex};
 use serde_json::{Map, Value, json};
 
-use super::generators::{Entry, entries};
+use super::generators::{ParameterSet, entries};
 use super::go_template;
 use crate::manifest::{Document, Excerpt, Field, Position};
 use crate::render::clues::Clues;
@@ -41,7 +41,7 @@ struct Generated(Vec<(String, Arc<Filling>)>);
 struct Filling {
     /// The generator's own template, and then that of the set.
     templates: [Field; 2],
-    entry: Entry,
+    entry: ParameterSet,
 }
 
 fn generate(

@@ -8,7 +8,8 @@ use foldhash::{HashMap, HashSet};
 
 use crate::manifest::kinds::{mentions_our_groups, named_in};
 use crate::manifest::{
-    self, Collection, Document, Excerpt, Origin, Owner, Position, Problem, Rendering, Source, Unread, Weight,
+    self, Collection, Document, Excerpt, Origin, Owner, Position, Problem, Rendering, Seriousness, Source,
+    Unread,
 };
 use crate::render::clues::{Clues, may_spell};
 use crate::render::part::{Part, Printed, Tracer};
@@ -145,7 +146,7 @@ impl Delivery {
     pub fn unread(&self, cause: &str) -> Unread {
         let (file, line) = self.written_at().clone();
         let problem = Problem { file, line, cause: format!("{} was not rendered: {cause}", self.title) };
-        Unread::new(Weight::NotChecked, problem, self.location())
+        Unread::new(Seriousness::NotChecked, problem, self.location())
     }
 
     fn written_at(&self) -> &(String, Option<u32>) {

@@ -28,7 +28,7 @@ use self::references::Role;
 pub use self::root::KustomizeRoot;
 use self::root::{Shared, Summary};
 use crate::git::{Scope, Tree};
-use crate::manifest::{Unread, Weight};
+use crate::manifest::{Seriousness, Unread};
 use crate::system::paths::repository_around;
 use crate::walk::{File, Found, KUSTOMIZATION_NAMES};
 
@@ -67,7 +67,7 @@ impl Kustomize {
         let cause =
             "no kustomization among the paths includes this Component, so its patches were not applied";
         let unused_components = (unused.iter().filter(|component| component.mentions_ours))
-            .map(|it| met[&it.folder].unread(Weight::NotChecked, cause).with_content(it.digest()))
+            .map(|it| met[&it.folder].unread(Seriousness::NotChecked, cause).with_content(it.digest()))
             .collect();
 
         let summaries = reached.values().map(|it| (it.folder.clone(), Summary::of(it))).collect();
@@ -97,9 +97,9 @@ fn take_included<'a>(
     let (all, resources) = (locations(None), locations(Some(Role::Resource)));
     for file in found.files.extract_if(.., |file| all.contains(&*file.real)) {
         if !resources.contains(&*file.real) {
-            found
-                .unread
-                .push(file.unread(Weight::Silent, "a kustomization reads this file, but not as a resource"));
+            found.unread.push(
+                file.unread(Seriousness::Silent, "a kustomization reads this file, but not as a resource"),
+            );
         }
     }
     found.templates.retain(|file| !all.contains(&*file.real));

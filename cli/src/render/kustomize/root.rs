@@ -14,7 +14,7 @@ use super::kustomization::Kustomization;
 use super::outline::{self, Outline};
 use super::program::Program;
 use super::trace::Lineages;
-use crate::manifest::{self, Origin, Position, Rendering, Source, Weight};
+use crate::manifest::{self, Origin, Position, Rendering, Seriousness, Source};
 use crate::render::clues::Clues;
 use crate::render::root::{Output, Root, Sought};
 use crate::system::files::digest;
@@ -123,7 +123,7 @@ impl Root for KustomizeRoot {
             }
             Err(error) if error.is::<Complaint>() => {
                 let unread =
-                    self.file.unread(Weight::NotChecked, format!("this root was not rendered: {error}"));
+                    self.file.unread(Seriousness::NotChecked, format!("this root was not rendered: {error}"));
                 let texts =
                     self.parts().into_iter().flat_map(Kustomization::resources).map(|it| it.text.as_str());
                 Ok(Output::NotRendered(

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use cluster_lifecycle_engine::model::Report;
 
 use super::version::Version;
-use crate::manifest::Stored;
+use crate::manifest::AsStored;
 use crate::schema::objects::Object;
 use crate::schema::openapi::{Certainty, Fault};
 use crate::schema::refusal::report_faults;
@@ -79,7 +79,8 @@ impl Definition {
             let of_kind = crds.iter().filter(|crd| kind_defined_by(crd) == Some(kind));
             of_kind.filter_map(|crd| crd.at("spec.versions")).collect::<Vec<_>>()
         });
-        let is_edited = || !now.iter().map(|it| Stored::new(it)).eq(in_base.iter().map(|it| Stored::new(it)));
+        let is_edited =
+            || !now.iter().map(|it| AsStored::new(it)).eq(in_base.iter().map(|it| AsStored::new(it)));
         let (now, in_base) =
             (Variants::new(&now), (!in_base.is_empty() && is_edited()).then(|| Variants::new(&in_base)));
         let has_any = !now.0.is_empty() || in_base.as_ref().is_some_and(|it| !it.0.is_empty());
@@ -102,10 +103,10 @@ impl Variants {
     fn faults(&self, object: &Object) -> Vec<Fault> {
         let (name, versions) = (&object.document.version, self.0.iter().flatten());
         let verdicts = versions.clone().filter(|it| it.name == *name).map(|version| version.faults(object));
-        let weight = |faults: &Vec<Fault>| {
+        let seriousness = |faults: &Vec<Fault>| {
             (faults.iter().filter(|it| it.certainty != Certainty::Unknown).count(), faults.len())
         };
-        verdicts.min_by_key(weight).unwrap_or_else(|| {
+        verdicts.min_by_key(seriousness).unwrap_or_else(|| {
             let served: BTreeSet<_> = versions.map(|version| version.name.as_str()).collect();
             let remedy = format!("write the object in {}", Vec::from_iter(served).join(" or "));
             let fault = Fault::new("apiVersion", format!("the CRD does not serve {name}"), remedy);

@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use serde_json::Value;
 
 use super::filled::fill_as_webhooks_do;
-use crate::manifest::Stored;
+use crate::manifest::AsStored;
 use crate::schema::fields::Fields;
 use crate::schema::objects::Object;
 use crate::schema::openapi::{Fault, Schema, faults};
@@ -41,7 +41,7 @@ impl Version {
             return vec![Fault::unknown("sops", "the object is encrypted; decrypt it with --render")];
         }
         let earlier =
-            object.comparable().map(|earlier| self.stored(object, Stored::new(earlier).to_json(), None));
+            object.comparable().map(|earlier| self.stored(object, AsStored::new(earlier).to_json(), None));
         let now = self.stored(object, object.applied(), earlier.as_ref());
         let metadata_of = |object: &Value| object.get("metadata").cloned().unwrap_or_default();
         let mut found = faults(&METADATA, "metadata", metadata_of(&now), earlier.as_ref().map(metadata_of));

@@ -19,7 +19,7 @@ impl Review<'_, '_> {
 
     /// Refuses a move of the version, which `upgrade-path` may have refused already.
     pub fn refuse_move(&mut self, path: &str, problem: String, remedy: String) {
-        self.report.finding(Finding::new(path, problem, remedy).of_the_move());
+        self.report.finding(Finding::new(path, problem, remedy).blaming_the_version());
     }
 
     /// Reports what is wrong with the object as it stands, but for mistakes that its earlier version had too.

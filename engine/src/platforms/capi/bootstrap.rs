@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bootstrap_settings::BootstrapSettings;
 use super::reference::VERSIONS;
 use super::shared_view::SharedView;
-use crate::model::{Kind, Metadata, Object, Resource, resource, stored};
+use crate::model::{Kind, Metadata, Object, Resource, common_fields, resource};
 use crate::read::{Fault, Opaque, Status, View, child_path, view};
 
 pub const BOOTSTRAP_GROUP: &str = "bootstrap.cluster.x-k8s.io";
@@ -102,7 +102,7 @@ impl Bootstrapper {
 
 pub type BootstrapConfig = SharedView<BootstrapSpec>;
 
-stored!(BootstrapConfig, |object| object.own_kind());
+common_fields!(BootstrapConfig, |object| object.own_kind());
 
 impl Object for BootstrapConfig {}
 

@@ -6,7 +6,7 @@ use super::control_planes::KubernetesControlPlane;
 use super::providers::{CONTROL_PLANE_GROUP, Provider};
 use super::reference::{GROUP, Reference, VERSIONS};
 use crate::model::{
-    Claim, Context, Key, Kind, Metadata, Network, Object, Report, Resource, parse_address, resource,
+    ClusterMember, Context, Key, Kind, Metadata, Network, Object, Report, Resource, parse_address, resource,
 };
 use crate::platforms::nutanix::{self, VariableField, Variables};
 use crate::read::{Flag, Integer, Known, LongList, Opaque, Optional, ShortList, Status, Text, Weight, view};
@@ -68,7 +68,7 @@ impl Object for Cluster {
         endpoint.iter().map(Endpoint::key).collect()
     }
 
-    fn claim(&self) -> Option<Claim<'_>> {
+    fn claim(&self) -> Option<ClusterMember<'_>> {
         self.spec.control_plane_ref.claim(&self.metadata.name)
     }
 }

@@ -6,7 +6,7 @@
 use super::bootstrap_settings::{AgentConfig, BootstrapSettings};
 use super::reference::{Reference, is_same_version};
 use super::shared_view::SharedView;
-use crate::model::{KubernetesVersion, Object, Settings, Version, stored};
+use crate::model::{KubernetesVersion, Object, Settings, Version, common_fields};
 use crate::read::{Integer, Known, Optional, ShortList, Text, view};
 
 pub type KubernetesControlPlane = SharedView<ControlPlaneSpec, ControlPlaneStatus>;
@@ -58,7 +58,7 @@ view! {
     }
 }
 
-stored!(KubernetesControlPlane, |object| object.own_kind());
+common_fields!(KubernetesControlPlane, |object| object.own_kind());
 
 impl Object for KubernetesControlPlane {
     fn named_version(&self, _settings: &Settings) -> Option<Version> {

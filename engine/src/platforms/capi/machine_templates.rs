@@ -5,7 +5,7 @@
 use super::picked_fields::PickedFields;
 use super::reference::{INFRASTRUCTURE_GROUP, VERSIONS};
 use super::shared_view::SharedView;
-use crate::model::{Kind, Object, stored};
+use crate::model::{Kind, Object, common_fields};
 use crate::read::view;
 
 pub static MACHINE_TEMPLATE_KINDS: &[MachineTemplateKind] = &[
@@ -165,6 +165,6 @@ view! {
     pub struct ProviderMachine { "spec" => image_fields: PickedFields }
 }
 
-stored!(ProviderMachineTemplate, |object| object.own_kind());
+common_fields!(ProviderMachineTemplate, |object| object.own_kind());
 
 impl Object for ProviderMachineTemplate {}

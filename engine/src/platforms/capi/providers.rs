@@ -3,7 +3,7 @@
 use super::bootstrap::Bootstrapper;
 use super::control_planes::KubernetesControlPlane;
 use super::reference::{INFRASTRUCTURE_GROUP, VERSIONS};
-use crate::model::{Kind, KubernetesVersion, Stored};
+use crate::model::{CommonFields, Kind, KubernetesVersion};
 
 pub const CONTROL_PLANE_GROUP: &str = "controlplane.cluster.x-k8s.io";
 

@@ -1,6 +1,6 @@
 //! What Cluster API's kinds share: their group, their references to each other, and how they write a version.
 
-use crate::model::{Claim, Kind};
+use crate::model::{ClusterMember, Kind};
 use crate::read::{Known, Text, view};
 
 pub const GROUP: &str = "cluster.x-k8s.io";
@@ -38,8 +38,12 @@ impl Reference {
     }
 
     /// Cluster API will give the object that this refers to the label of the cluster with this name.
-    pub(super) fn claim<'a>(&'a self, cluster: &'a Text) -> Option<Claim<'a>> {
-        Some(Claim { kind: self.kind.present()?, name: self.name.present()?, cluster: cluster.present()? })
+    pub(super) fn claim<'a>(&'a self, cluster: &'a Text) -> Option<ClusterMember<'a>> {
+        Some(ClusterMember {
+            kind: self.kind.present()?,
+            name: self.name.present()?,
+            cluster: cluster.present()?,
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::bootstrap::KubeadmConfigTemplate;
 use super::reference::{GROUP, Reference, VERSIONS};
-use crate::model::{Claim, Context, Key, Kind, Metadata, Object, Resource, resource};
+use crate::model::{ClusterMember, Context, Key, Kind, Metadata, Object, Resource, resource};
 use crate::read::{Cause, Integer, Known, Opaque, Status, Text, Unverified, view};
 
 pub const WORKER_VERSION_PATH: &str = "spec.template.spec.version";
@@ -68,7 +68,7 @@ impl Object for MachinePool {
         self.spec.cluster_key().into_iter().chain(infrastructure).collect()
     }
 
-    fn claim(&self) -> Option<Claim<'_>> {
+    fn claim(&self) -> Option<ClusterMember<'_>> {
         self.spec.template.spec.infrastructure_ref.claim(&self.spec.cluster_name)
     }
 }

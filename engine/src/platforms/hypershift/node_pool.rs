@@ -7,8 +7,8 @@ use super::hosted_cluster::HostedCluster;
 use super::images::{image_version, version_in_settings_or_tag};
 use super::pool_spec::{NodePoolSpec, NodePoolStatus};
 use crate::model::{
-    Change, ClusterVersions, Context, ControlPlane, Counted, Key, ListedPool, Metadata, Object, Pool,
-    Reported, Settings, Version, Versioned, is_same_image, required, resource, version_in,
+    Change, ClusterVersions, Context, ControlPlane, Key, ListedPool, Metadata, Object, Pool, Reported,
+    Settings, Version, Versioned, WhichVersion, is_same_image, required, resource, version_in,
 };
 use crate::read::{Known, Status, Text, view};
 
@@ -129,12 +129,12 @@ impl Change<'_, HostedCluster> {
 impl ControlPlane for HostedCluster {
     type Pool = NodePool;
 
-    fn pools(change: &Change<Self>, counted: Counted) -> Known<Vec<ListedPool>> {
+    fn pools(change: &Change<Self>, counted: WhichVersion) -> Known<Vec<ListedPool>> {
         let listed = |pool: &Arc<NodePool>| ListedPool {
             name: pool.metadata.name().to_owned(),
             version: match counted {
-                Counted::Running => change.pool_version(pool),
-                Counted::AskedFor => change.pool_spec_version(pool),
+                WhichVersion::Running => change.pool_version(pool),
+                WhichVersion::AskedFor => change.pool_spec_version(pool),
             },
         };
         Ok(change.node_pools()?.iter().map(listed).collect())

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::control_plane::{RosaControlPlane, key_of_label};
 use crate::model::{
-    CLUSTER_NAME_LABEL, Change, ClusterVersions, ControlPlane, Counted, Key, ListedPool, Metadata, Object,
-    Pool, Reported, Resource, Selection, Settings, Version, Versioned, known_version, required, resource,
-    version_in,
+    CLUSTER_NAME_LABEL, Change, ClusterVersions, ControlPlane, Key, ListedPool, Metadata, Object, Pool,
+    Reported, Resource, Selection, Settings, Version, Versioned, WhichVersion, known_version, required,
+    resource, version_in,
 };
 use crate::platforms::capi::{Cluster, MachinePool};
 use crate::read::{Cause, Known, LongList, Status, Text, Unverified, view};
@@ -117,7 +117,7 @@ impl Change<'_, RosaMachinePool> {
 impl ControlPlane for RosaControlPlane {
     type Pool = RosaMachinePool;
 
-    fn pools(change: &Change<Self>, counted: Counted) -> Known<Vec<ListedPool>> {
+    fn pools(change: &Change<Self>, counted: WhichVersion) -> Known<Vec<ListedPool>> {
         // Cluster API adds the label after creation, and a new pool with no version takes its cluster's.
         if change.is_create() && change.cluster_label()?.is_none() {
             return Ok(Vec::new());
@@ -127,7 +127,7 @@ impl ControlPlane for RosaControlPlane {
         let listed = |pool: &Arc<RosaMachinePool>| {
             let version = version_in(&pool.spec.version)
                 .transpose()
-                .or_else(|| (counted == Counted::Running && !change.is_create()).then(versionless))?;
+                .or_else(|| (counted == WhichVersion::Running && !change.is_create()).then(versionless))?;
             Some(ListedPool { name: pool.metadata.name().to_owned(), version })
         };
         Ok(change.list(Key::cluster(change.required_cluster_label()?))?.iter().filter_map(listed).collect())

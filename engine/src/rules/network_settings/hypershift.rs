@@ -1,4 +1,4 @@
-use crate::model::{Change, FaultKey, Finding, Item, Network, Report, Wording, parse_address};
+use crate::model::{Change, FaultKey, Finding, Item, ItemStyle, Network, Report, parse_address};
 use crate::platforms::hypershift::{
     ADVERTISE_PATH, HostedCluster, HostedClusterSpec, NetworkEntry, Networking, cidr_path,
 };
@@ -60,7 +60,7 @@ fn check_api_server(spec: &HostedClusterSpec, report: &mut Report) -> Known<()> 
         let finding =
             Finding::new("spec.networking.apiServer.allowedCIDRBlocks", "these are not CIDRs", WRITE_A_CIDR);
         // They go into a load balancer's Service, which not every cluster has.
-        report.finding(finding.of_items(Wording::List, invalid).warn_only());
+        report.finding(finding.of_items(ItemStyle::List, invalid).warn_only());
     }
     Ok(())
 }

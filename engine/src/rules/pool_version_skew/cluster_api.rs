@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::model::{
-    Change, Context, Finding, Kind, KubernetesVersion, Metadata, Report, Skew, Standing, Stored, Tool,
+    Change, CommonFields, Context, Finding, Kind, KubernetesVersion, Metadata, Report, Skew, Standing, Tool,
 };
 use crate::platforms::capi::{
     CONTROL_PLANE_SKEW, Cluster, KUBEADM_SKEW, KUBERNETES_SKEW, KubernetesControlPlane, MachineDeployment,

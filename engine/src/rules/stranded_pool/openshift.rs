@@ -2,8 +2,8 @@
 
 use super::gaps::{unknown_versions, unseen_pools};
 use crate::model::{
-    Change, ControlPlane, Counted, Finding, ListedPool, Minor, Move, Report, Resource, Skew, Standing,
-    Version,
+    Change, ControlPlane, Finding, ListedPool, Minor, Move, Report, Resource, Skew, Standing, Version,
+    WhichVersion,
 };
 use crate::read::{Known, Unverified, Weight};
 
@@ -15,7 +15,7 @@ pub fn check<K: ControlPlane>(change: &Change<K>, report: &mut Report) -> Known<
         _ => None,
     };
     if let Some(cluster) = ahead_of {
-        match K::pools(change, Counted::AskedFor) {
+        match K::pools(change, WhichVersion::AskedFor) {
             Ok(pools) => {
                 let remedy = match change.own_versions().running {
                     // Pools cannot follow a downgrade.
@@ -40,7 +40,7 @@ fn check_rise<K: ControlPlane>(change: &Change<K>, report: &mut Report) -> Known
     else {
         return Ok(());
     };
-    let pools = K::pools(change, Counted::Running)?;
+    let pools = K::pools(change, WhichVersion::Running)?;
     if pools.is_empty() {
         return if !change.is_create() && change.may_lack_pools() { Err(unseen_pools()) } else { Ok(()) };
     }
@@ -51,7 +51,7 @@ fn check_rise<K: ControlPlane>(change: &Change<K>, report: &mut Report) -> Known
     for finding in compare(version_move, cluster, skew, pools, &mut report_gap)? {
         // Pools that already ask for an allowed version need time, and not another write.
         let needs_write = change.denial_would_block(K::Pool::KIND)
-            && !K::pools(change, Counted::AskedFor).is_ok_and(|pools| are_all_allowed(&pools, skew));
+            && !K::pools(change, WhichVersion::AskedFor).is_ok_and(|pools| are_all_allowed(&pools, skew));
         report.finding(finding.cured_by(needs_write.then_some(K::Pool::KIND)));
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Compares an upgrade with the updates on offer, which come from a cluster's status or from a graph.
 
-use crate::model::{Context, Finding, Item, Report, Risk, Update, UpdateGraph, Version, Wording};
+use crate::model::{Context, Finding, Item, ItemStyle, Report, Risk, Update, UpdateGraph, Version};
 use crate::platforms::hypershift::HostedCluster;
 use crate::platforms::rosa::RosaControlPlane;
 use crate::read::{Cause, Known, Unverified};
@@ -20,7 +20,7 @@ impl Upgrade {
             Item { text: text.into(), key: Some(risk.key()) }
         };
         let problem = format!("the update from {running} to {target} is not recommended, for known risks");
-        self.not_recommended(problem, recommended).of_items(Wording::List, risks.iter().map(item).collect())
+        self.not_recommended(problem, recommended).of_items(ItemStyle::List, risks.iter().map(item).collect())
     }
 
     pub fn not_offered(&self, by: &str, recommended: &[Version]) -> Finding {

@@ -25,7 +25,7 @@ pub fn check_upgrade(change: &Change<RosaControlPlane>, report: &mut Report) -> 
             let problem = "an Acknowledge left from an earlier upgrade now passes the gate for";
             let remedy =
                 "check that the cluster is ready for it, and take Acknowledge out of Git after each upgrade";
-            report.finding(Finding::new(GATE_PATH, problem, remedy).listing(gates).of_the_move());
+            report.finding(Finding::new(GATE_PATH, problem, remedy).listing(gates).blaming_the_version());
         }
     }
     if !matches!(upgrade_path::of_rosa_control_plane(change), Ok(Some(_))) {

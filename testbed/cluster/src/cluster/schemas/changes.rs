@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::values::{doubtful, fitting};
 
 /// The steps from the top of a schema to one of its fields.
-pub type Place = Vec<Step>;
+pub type FieldPath = Vec<Step>;
 
 #[derive(Clone)]
 pub enum Step {
@@ -16,7 +16,7 @@ pub enum Step {
 }
 
 /// Every field below `spec`.
-pub fn places(schema: &Value) -> Vec<Place> {
+pub fn places(schema: &Value) -> Vec<FieldPath> {
     let (mut all, mut pending) =
         (Vec::new(), vec![(vec![Step::Key("spec".into())], &schema["properties"]["spec"])]);
     while let Some((place, schema)) = pending.pop() {
@@ -41,7 +41,7 @@ impl Step {
 }
 
 /// Changes the field at `place`, a field that the object has, or its metadata. Says what it did.
-pub fn make(object: &mut Value, schema: &Value, place: &Place, rng: &mut Rng) -> String {
+pub fn make(object: &mut Value, schema: &Value, place: &FieldPath, rng: &mut Rng) -> String {
     if rng.u8(..30) == 0 {
         return change_metadata(&mut object["metadata"], rng);
     }
@@ -90,7 +90,7 @@ fn change(value: &mut Value, schema: &Value, rng: &mut Rng) {
     }
 }
 
-fn written_place(mut value: &Value, rng: &mut Rng) -> Place {
+fn written_place(mut value: &Value, rng: &mut Rng) -> FieldPath {
     let mut place = vec![Step::Key("spec".into())];
     while place.len() == 1 || rng.u8(..5) > 0 {
         let child = match value {
