@@ -23,11 +23,6 @@ impl<'a> OtherChange<'a> {
         self.in_dump.or(self.in_git)
     }
 
-    /// The object that the cluster will hold after the change.
-    pub fn remaining(&self) -> Option<&'a Document> {
-        self.now.or(self.in_dump.filter(|_| self.in_git.is_none()))
-    }
-
     /// The Namespace as the base had it, if this deletes one.
     pub fn deleted_namespace(&self) -> Option<&'a Document> {
         self.in_git.filter(|earlier| earlier.is_namespace() && self.now.is_none())
