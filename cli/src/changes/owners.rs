@@ -15,7 +15,7 @@ pub struct Owners<'a> {
     by_location: HashMap<&'a Path, &'a Owner>,
     /// Those whose location is new, by their title.
     moved: HashMap<String, Vec<&'a Owner>>,
-    /// The unread input that the base did not have, weightiest first.
+    /// The unread input that the base did not have, the most serious first.
     new_unread: &'a [&'a Unread],
 }
 

@@ -141,7 +141,7 @@ fn latest<'a>(all: impl DoubleEndedIterator<Item = Namespaced<'a>>) -> Vec<Names
     latest
 }
 
-/// The unread input of one revision that the other does not have in the same form, weightiest first.
+/// The unread input of one revision that the other does not have in the same form, the most serious first.
 fn only_on(side: Side, other: Side, inputs: &Inputs) -> Vec<&Unread> {
     let in_other: HashSet<_> = inputs.revisions.unread(other).map(|unread| unread.digest).collect();
     let mut own: Vec<_> =

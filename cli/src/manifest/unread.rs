@@ -64,7 +64,7 @@ impl Unread {
         Self { digest: digest((&self.location, content)), ..self }
     }
 
-    pub fn with_weight(self, seriousness: Seriousness) -> Self {
+    pub fn with_seriousness(self, seriousness: Seriousness) -> Self {
         Self { seriousness, ..self }
     }
 

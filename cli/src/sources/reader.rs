@@ -154,7 +154,7 @@ impl Reader {
         let is_alone = files.manifests.is_empty() && roots.is_empty();
         let seriousness = if is_alone { Seriousness::NotChecked } else { Seriousness::Note };
         let unused = kustomizations.unused_components.into_iter().filter(|it| stands_alone(it.location()));
-        files.unread.extend(unused.map(|unread| unread.with_weight(seriousness)));
+        files.unread.extend(unused.map(|unread| unread.with_seriousness(seriousness)));
 
         for Chart { file, templates } in found.charts.iter().filter(|chart| stands_alone(&chart.file.real)) {
             let folder = name_of(&Path::new(&file.name).with_file_name(""));

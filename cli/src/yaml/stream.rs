@@ -62,7 +62,7 @@ struct State {
 #[derive(Clone)]
 struct Anchored {
     node: Node,
-    seriousness: usize,
+    weight: usize,
     height: usize,
 }
 
@@ -130,8 +130,8 @@ impl Builder<'_> {
         };
         let State { anchors, written_weight, aliased_weight, deepest, .. } = &mut self.state;
         if let Some(name) = anchor {
-            let seriousness = *written_weight + *aliased_weight - weight_before;
-            anchors.insert(name, Anchored { node: node.clone(), seriousness, height: *deepest - depth });
+            let weight = *written_weight + *aliased_weight - weight_before;
+            anchors.insert(name, Anchored { node: node.clone(), weight, height: *deepest - depth });
         }
         *deepest = deepest_before.max(*deepest);
         Ok(node)
@@ -141,7 +141,7 @@ impl Builder<'_> {
         let state = &mut self.state;
         let anchored =
             state.anchors.get(name).ok_or("YAML does not parse: an alias has no anchor before it")?;
-        state.aliased_weight += anchored.seriousness;
+        state.aliased_weight += anchored.weight;
         state.deepest = depth + anchored.height;
         if state.aliased_weight > FREE_EXPANSION + MAX_EXPANSION * state.written_weight {
             return Err(TOO_LARGE);
