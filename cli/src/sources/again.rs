@@ -60,7 +60,7 @@ impl OtherRoots {
             .flat_map(|it| it.source.location.ancestors())
             .collect::<HashSet<_>>();
         let own = own.into_iter().map(Arc::from).collect();
-        let whole = arguments.plain_reader()?.survey(&Tree::Working, &[GivenPath::at(top)])?;
+        let whole = arguments.repository_reader()?.survey(&Tree::Working, &[GivenPath::at(top)])?;
         let files = whole.files.manifests.iter().map(|it| &*it.source.location);
         let standing =
             whole.roots.iter().map(|root| root.location()).chain(files).map(Path::to_owned).collect();
@@ -75,7 +75,7 @@ impl OtherRoots {
 
     /// Renders, before and after, only the roots whose files have changed since the survey.
     pub fn spillover(&mut self, arguments: &Arguments) -> Result<Spillover> {
-        let reader = arguments.plain_reader()?;
+        let reader = arguments.repository_reader()?;
         let now = without(reader.survey(&Tree::Working, &[GivenPath::at(&self.top)])?, &self.own);
         let mut revisions = Revisions::new(now, std::mem::take(&mut self.before));
         revisions.render(&reader, |_| false)?;

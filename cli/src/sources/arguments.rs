@@ -113,12 +113,12 @@ impl Arguments {
 
     pub(super) fn reader(&self) -> Result<Reader> {
         let excluded = Exclusions::new(&self.exclude).context("--exclude")?;
-        Ok(Reader {
-            excluded,
-            command: self.render.clone(),
-            builds_as_declared: true,
-            ..self.plain_reader()?
-        })
+        Ok(Reader { excluded, command: self.render.clone(), ..self.repository_reader()? })
+    }
+
+    /// Builds all that a repository declares, whatever `--exclude` and `--render` say.
+    pub(super) fn repository_reader(&self) -> Result<Reader> {
+        Ok(Reader { builds_as_declared: true, ..self.plain_reader()? })
     }
 
     /// Whether nothing in this folder is left out by the paths or by `--exclude`.
@@ -126,7 +126,7 @@ impl Arguments {
         self.exclude.is_empty() && given(&self.paths).iter().any(|given| given.location == folder)
     }
 
-    pub(super) fn plain_reader(&self) -> Result<Reader> {
+    fn plain_reader(&self) -> Result<Reader> {
         Ok(Reader {
             excluded: Exclusions::new(&[])?,
             command: None,
