@@ -46,10 +46,7 @@ fn one_changed_overlay_is_all_that_is_rendered() {
     decoy(&project, "kustomize", &format!("exec '{}' \"$@\"", kustomize.display()));
     project.write("overlays/prod/release.yaml", pair("4.19.2"));
     let run = project.check("--base HEAD .");
-    assert!(
-        run.stdout.ends_with("no findings. Left out 1 root that the change does not reach.\n"),
-        "{run:?}"
-    );
+    assert!(run.stdout.contains("no findings. Left out 1 root that the change does not reach.\n"), "{run:?}");
     assert_eq!(project.read("ran").len(), 2);
 }
 

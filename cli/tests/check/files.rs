@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use crate::project::{BAD_MACHINE, Project, SUPPORTED, cluster, pool};
+use crate::project::{BAD_MACHINE, NO_SCHEMAS, Project, SUPPORTED, cluster, pool};
 
 const DENIED: [&str; 1] = ["deny dedicated-host web"];
 
@@ -294,6 +294,7 @@ fn an_alpha_version_earns_a_note_and_no_denial_for_a_renamed_field() {
     assert_eq!(
         project.check("alpha.yaml beta.yaml").stderr,
         "note: alpha.yaml:1: read a HostedCluster of v1alpha1 as v1beta1; fields that were renamed are not checked\n"
+            .to_owned() + NO_SCHEMAS
     );
 }
 
@@ -308,10 +309,10 @@ fn a_kind_that_is_nearly_ours_earns_a_note() {
     for kind in ["AWSMachines", "AWSMachine.", "AWSMahcine", "AWSMachne"] {
         let note =
             format!("note: web.yaml:1: passed over the kind \"{kind}\"; the policy judges AWSMachine\n");
-        assert_eq!(notes(kind), note);
+        assert_eq!(notes(kind), note + NO_SCHEMAS);
     }
     for kind in ["AWSCluster", "GCPMachine", "NodePools"] {
-        assert_eq!(notes(kind), "");
+        assert_eq!(notes(kind), NO_SCHEMAS);
     }
 }
 

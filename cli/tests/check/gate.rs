@@ -11,7 +11,7 @@ const LOOSE: &str = "rules: {upgrade-path: ignore}";
 fn tracked_settings_are_taken_from_the_base() {
     let project = committed(&[("fleet/a.yaml", cluster("4.18.5")), ("settings.yaml", "{}".into())]);
     project.write("fleet/a.yaml", cluster("4.20.1"));
-    assert_eq!(project.json(CHECK).json()["notes"], serde_json::json!([]));
+    assert_eq!(project.check(CHECK).stderr.lines().filter(|note| note.contains("settings.yaml")).count(), 0);
     project.write("settings.yaml", LOOSE);
     assert_eq!(verdicts(&project, CHECK), DENIED);
     assert!(

@@ -25,6 +25,10 @@ fn a_pull_request_gets_its_findings_and_its_effects() {
         - **delete** HostedCluster default/old, with 0 nodes
         - **delete** NodePool default/gpu, with 0 nodes
         - **upgrade** HostedCluster default/prod, 4.18.5 to 4.19.2
+
+        #### Notes
+
+        - Note: schemas were not checked; pass the CRDs with --crds
     "#]].assert_eq(&project.check("--format markdown --base HEAD .").stdout);
 }
 

@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use expect_test::expect;
 
-use crate::project::{BAD_MACHINE, Project, cluster, pool};
+use crate::project::{BAD_MACHINE, NO_SCHEMAS, Project, cluster, pool};
 
 fn fleet() -> Project {
     let waived = BAD_MACHINE
@@ -41,6 +41,7 @@ fn github() {
     expect![[r#"
         ::error file=b.yaml,line=6,title=dedicated-host::[dedicated-host] AWSMachine default/web: spec.hostID: the dedicated host h-0a1b2c3d4e5f60718 needs tenancy: host; set tenancy: host, or remove hostID (to waive the rule, name it in the annotation cluster-lifecycle-policy/skip on this AWSMachine)
         ::error file=absent.yaml,title=cannot be checked::…
+        ::notice title=note::schemas were not checked; pass the CRDs with --crds
         ::notice file=b.yaml,line=13,title=dedicated-host::[dedicated-host] AWSMachine default/db: not checked: skipped by the annotation cluster-lifecycle-policy/skip
         Checked 2 objects: 1 denial, 1 skipped, 1 input error. 1 waiver in force.
     "#]].assert_eq(
@@ -84,7 +85,9 @@ fn json() {
           ],
           "notChecked": [],
           "errors": [],
-          "notes": [],
+          "notes": [
+            "schemas were not checked; pass the CRDs with --crds"
+          ],
           "waiversInForce": 1
         }
     "#]].assert_eq(&fleet().check("--format json b.yaml").stdout);
@@ -113,7 +116,7 @@ fn text_from_a_file_never_becomes_a_command() {
         ("::error::a,b\n::x\x1b.yaml", machine.as_str()),
         ("c.yaml", &format!("{BAD_MACHINE}{hostile}: 1\n{hostile}: 2")),
     ]);
-    for (format, commands) in [("text", 0), ("json", 0), ("github", 2), ("sarif", 0)] {
+    for (format, commands) in [("text", 0), ("json", 0), ("github", 3), ("sarif", 0)] {
         let run = project.check(&format!("--format {format} ."));
         let all = run.stdout.clone() + &run.stderr;
         assert_eq!(all.lines().filter(|line| line.trim_start().starts_with("::")).count(), commands, "{all}");
@@ -143,7 +146,7 @@ fn a_closed_pipe_changes_no_verdict() {
             .stderr(Stdio::piped())
             .output()
             .unwrap();
-        assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
+        assert_eq!((output.status.code(), output.stderr), (Some(1), NO_SCHEMAS.into()));
     }
 }
 

@@ -73,7 +73,11 @@ fn difference(case: &Case, mut request: Value) -> Option<String> {
 #[test]
 fn on_each_table_case_that_files_can_express() {
     let is_a_write = |request: &Value| {
+        // The API server drops a new object's deletionTimestamp, so no file can stand for an audit of one.
+        let is_audit_of_a_deletion = request["operation"] == "CREATE"
+            && request["object"]["metadata"]["deletionTimestamp"].is_string();
         request.get("subResource").is_none()
+            && !is_audit_of_a_deletion
             && ["CREATE", "UPDATE"].contains(&request["operation"].as_str().unwrap())
     };
     let cases = cases::all().unwrap();

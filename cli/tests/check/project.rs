@@ -39,6 +39,7 @@ pub fn pair(version: &str) -> String {
     cluster(version) + "---\n" + &pool(version)
 }
 
+pub const NO_SCHEMAS: &str = "note: schemas were not checked; pass the CRDs with --crds\n";
 pub const CLEAN: [&str; 0] = [];
 
 pub struct Project(Folder);

@@ -41,11 +41,16 @@ fn pools_are_listed_with_the_fields_that_rules_read() {
     let masks = [
         "spec.arch",
         "spec.autoScaling.max",
+        "spec.autoScaling.min",
         "spec.clusterName",
+        "spec.management.replace.strategy",
+        "spec.management.upgradeType",
+        "spec.platform.ibmcloud.providerType",
         "spec.platform.type",
         "spec.release.image",
         "spec.replicas",
         "status.nodesInfo.nodeVersions.kubeletVersion",
+        "status.replicas",
         "status.version",
     ];
     assert_eq!(list.request["field_masks"], json!(masks));
