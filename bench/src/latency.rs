@@ -108,7 +108,7 @@ fn annotated(name: &str, module: &Path, mode: &str, kwctl: &Path, workspace: &Wo
 fn open_api_server(programs: &[PathBuf; 3], workspace: &Workspace) -> Result<ApiServer> {
     let api_server = ApiServer::start(programs, workspace)?;
     let kubectl = &api_server.kubectl;
-    kubectl.install_crds(None)?;
+    kubectl.install_missing_crds()?;
     kubectl.create_namespace("clusters")?;
     for (platform, resource) in [("rosa", "rosamachinepools"), ("cluster-api", "clusters.cluster.x-k8s.io")] {
         kubectl

@@ -39,6 +39,7 @@
 //! spec:
 //!   release: {image: "quay.io/openshift-release-dev/ocp-release:4.18.5-multi"}
 //!   pullSecret: {name: pull-secret}
+//!   platform: {type: Agent, agent: {agentNamespace: hosts}}
 //! ---
 //! apiVersion: hypershift.openshift.io/v1beta1
 //! kind: NodePool
@@ -46,6 +47,7 @@
 //! spec:
 //!   clusterName: prod
 //!   release: {image: "quay.io/openshift-release-dev/ocp-release:4.18.5-multi"}
+//!   platform: {type: Agent}
 //!   replicas: 40
 //! ---
 //! apiVersion: hypershift.openshift.io/v1beta1
@@ -54,6 +56,7 @@
 //! spec:
 //!   release: {image: "quay.io/openshift-release-dev/ocp-release:4.18.5-multi"}
 //!   pullSecret: {name: pull-secret-9k2f7}
+//!   platform: {type: Agent, agent: {agentNamespace: hosts}}
 //! ```
 //!
 //! ## Fix
@@ -68,6 +71,7 @@
 //! spec:
 //!   release: {image: "quay.io/openshift-release-dev/ocp-release:4.18.5-multi"}
 //!   pullSecret: {name: pull-secret}
+//!   platform: {type: Agent, agent: {agentNamespace: hosts}}
 //! ```
 //!
 //! ## Settings

@@ -1,4 +1,4 @@
-//! Small CRDs that keep every field, for a test that has none of upstream's.
+//! Small CRDs that keep every field, for the kinds of which a test has none of upstream's.
 
 use cluster_lifecycle_engine::platforms::KINDS;
 use serde_json::{Value, json};

@@ -129,12 +129,22 @@ impl Kubectl {
         Ok(denials.filter_map(code).collect())
     }
 
-    /// Installs the CRDs in a folder, or else small ones of our own that keep every field.
-    pub fn install_crds(&self, folder: Option<&Path>) -> Result<()> {
-        match folder {
-            Some(folder) => self.run(&["create", "-f", &folder.to_string_lossy()], &[])?,
-            None => self.run(&["create", "-f", "-"], &crds::all())?,
-        };
+    pub fn install_crds(&self, folder: &Path) -> Result<()> {
+        self.run(&["create", "-f", &folder.to_string_lossy()], &[])?;
+        self.wait_for_crds()
+    }
+
+    /// Gives each kind that has no CRD yet a small one of our own, which keeps every field.
+    pub fn install_missing_crds(&self) -> Result<()> {
+        let (served, mut missing) = (self.list("crds")?, crds::all());
+        missing.retain(|crd| served.iter().all(|it| it["metadata"]["name"] != crd["metadata"]["name"]));
+        if !missing.is_empty() {
+            self.run(&["create", "-f", "-"], &missing)?;
+        }
+        self.wait_for_crds()
+    }
+
+    fn wait_for_crds(&self) -> Result<()> {
         self.run(&["wait", "--for=condition=Established", "crd", "--all", "--timeout=5m"], &[]).map(drop)
     }
 

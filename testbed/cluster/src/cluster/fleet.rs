@@ -55,7 +55,8 @@ impl Fleet {
 
         let api_server = ApiServer::start(&[etcd, kube_apiserver, kubectl], &workspace)?;
         let kubectl = api_server.kubectl.clone();
-        kubectl.install_crds(crds)?;
+        crds.map(|folder| kubectl.install_crds(folder)).transpose()?;
+        kubectl.install_missing_crds()?;
         for namespace in ["hypershift", "kubewarden"] {
             kubectl.create_namespace(namespace)?;
         }

@@ -47,7 +47,8 @@ pub fn nutanix_alone(fleet: &mut Fleet) -> Result<()> {
     let namespace = Namespace::create(fleet, "production")?;
     let wide_services = json!({"spec": {"clusterNetwork": {"services": {"cidrBlocks": ["10.0.0.0/8"]}}}});
     let on_nutanix = merge(namespace.nutanix_cluster(json!({})), &wide_services);
-    fleet.kubectl.apply(&[on_nutanix])?.is_denied_by(&["network-settings"])?;
+    // A topology does not name its control plane yet, so the rule only warns.
+    fleet.kubectl.apply(&[on_nutanix])?.passes_with_warning("[network-settings] ")?;
     fleet.kubectl.apply(&[namespace.object("cluster-kubeadm", wide_services)])?.passes()
 }
 

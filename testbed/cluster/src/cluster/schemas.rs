@@ -56,7 +56,7 @@ fn reads_the_cluster(api_server: &ApiServer, checker: &Path, workspace: &Workspa
         let api_version = "infrastructure.cluster.x-k8s.io/v1";
         json!({"apiVersion": api_version, "kind": "Widget", "metadata": {"name": "a"}, "spec": spec})
     };
-    api_server.kubectl.install_crds(Some(&in_project(OWN_CRDS)))?;
+    api_server.kubectl.install_crds(&in_project(OWN_CRDS))?;
     api_server.kubectl.run(&["create", "-f", "-"], &[widget(json!({"size": "small", "region": "east"}))])?;
     for (spec, code) in [(json!({"size": "large"}), 0), (json!({"size": "small", "region": "west"}), 1)] {
         let mut command = workspace.command(checker);
