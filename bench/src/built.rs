@@ -5,7 +5,9 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
-use testbed::programs::{built_checker, run};
+use testbed::programs::built_checker;
+
+use crate::timing::report_of;
 
 pub struct Checker(PathBuf);
 
@@ -21,7 +23,7 @@ impl Checker {
     }
 
     pub fn ensure_it_judges(&self, path: &Path, objects: usize) -> Result<()> {
-        let report: Value = serde_json::from_str(&run(&mut self.on(path))?)?;
+        let report: Value = serde_json::from_slice(&report_of(&mut self.on(path))?)?;
         ensure!(
             report["objects"] == objects && report["notChecked"] == json!([]),
             "the checker said {report}"

@@ -3,10 +3,10 @@
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
-use testbed::programs::{find, run};
+use testbed::programs::find;
 
 use crate::quantile;
 
@@ -19,13 +19,25 @@ pub struct Cost {
     pub cpu: f64,
 }
 
+/// Runs a command and gives its output. A report in JSON with exit code 1 is a denial, and no failure.
+pub fn report_of(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command.output()?;
+    let is_a_denial = output.status.code() == Some(1) && output.stdout.starts_with(b"{");
+    ensure!(
+        output.status.success() || is_a_denial,
+        "{command:?} failed:\n{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(output.stdout)
+}
+
 /// The jobs take turns, so that a busy moment falls on all alike.
 pub fn median_costs<const N: usize>(mut jobs: [Vec<Command>; N]) -> Result<[Cost; N]> {
     let mut samples = [(); N].map(|()| (Vec::new(), Vec::new()));
     for _ in 0..RUNS {
         for (commands, (seconds, cpu)) in jobs.iter_mut().zip(&mut samples) {
             let (start, before) = (Instant::now(), cpu_so_far()?);
-            commands.iter_mut().try_for_each(|command| run(command).map(drop))?;
+            commands.iter_mut().try_for_each(|command| report_of(command).map(drop))?;
             seconds.push(start.elapsed().as_secs_f64());
             cpu.push(cpu_so_far()? - before);
         }
@@ -41,7 +53,7 @@ fn peak_mib(command: &Command) -> Option<f64> {
         .args(command.get_args())
         .output()
         .ok()?;
-    Some(String::from_utf8_lossy(&output.stderr).trim().parse::<f64>().ok()? / 1024.0)
+    Some(String::from_utf8_lossy(&output.stderr).lines().last()?.parse::<f64>().ok()? / 1024.0)
 }
 
 /// The seconds of CPU that all the programs which have ended so far have used.
