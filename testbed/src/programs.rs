@@ -32,6 +32,9 @@ pub fn built_planner(profile: &str) -> Result<PathBuf> {
 
 fn built(command: &str, profile: &str) -> Result<PathBuf> {
     let mut cargo = Command::new("cargo");
+    // `cargo run` sets these for our own package. ring's build script watches them, and would build anew.
+    let is_ours = |name: &String| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    std::env::vars().map(|(name, _)| name).filter(is_ours).for_each(|name| _ = cargo.env_remove(name));
     cargo.current_dir(in_project("")).args([
         "build",
         "--locked",

@@ -1,15 +1,14 @@
 //! Cluster API gives its cluster-name label to the objects that a Cluster or a MachinePool refers to.
 
-use std::collections::HashMap;
-
 use cluster_lifecycle_engine::read::Text;
+use foldhash::HashMap;
 
 use super::change::ObjectChange;
 use super::nearest::Locations;
 
 /// Adds that label wherever the controller will.
 pub fn add_cluster_names(changes: &mut [ObjectChange]) {
-    let mut claimers = HashMap::<_, Vec<_>>::new();
+    let mut claimers = HashMap::<_, Vec<_>>::default();
     for (index, change) in changes.iter().enumerate() {
         if let Some(claim) = change.object.claim() {
             claimers

@@ -33,6 +33,7 @@ impl<'a> Locations<'a> {
 
     /// More than one result is a tie.
     pub fn nearest(&self, location: &Path) -> &[Located<'a>] {
-        if self.0.len() < 2 { &self.0 } else { self.within(self.innermost_shared_folder(location)) }
+        let is_one_place = self.0.first().map(|it| it.0) == self.0.last().map(|it| it.0);
+        if is_one_place { &self.0 } else { self.within(self.innermost_shared_folder(location)) }
     }
 }

@@ -1,6 +1,6 @@
 //! Pairs the objects that the engine has no view of, such as a ClusterClass, with their earlier versions.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::change::Action;
 use super::owners::Owners;

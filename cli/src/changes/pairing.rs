@@ -1,10 +1,10 @@
 //! Gives each earlier version to at most one object of its kind, namespace and name.
 
-use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::hash::Hash;
 
 use cluster_lifecycle_engine::model::Kind;
+use foldhash::HashMap;
 
 use crate::manifest::{Document, Manifest};
 
@@ -145,7 +145,7 @@ impl<'a> Pairing<'a> {
 
     /// Groups the objects that are still unpaired by a key, and keeps the groups where there are some on both sides.
     fn groups<K: Eq + Hash>(&self, group: &Group, key: impl Fn(Candidate<'a>) -> Option<K>) -> Vec<Group> {
-        let mut groups = HashMap::<K, Group>::new();
+        let mut groups = HashMap::<K, Group>::default();
         for &index in group.now.iter().filter(|index| self.matches[**index] == Match::None) {
             key(self.now[index]).into_iter().for_each(|key| groups.entry(key).or_default().now.push(index));
         }

@@ -1,10 +1,10 @@
 //! The set of changes, which the checker judges and the planner starts from.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use cluster_lifecycle_engine::model::Object;
 use cluster_lifecycle_engine::read::Text;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::apply::applied;
@@ -48,7 +48,7 @@ impl<'a> Changes<'a> {
         let (unread_then, unread_now) =
             (only_on(Side::Base, Side::Now, inputs), only_on(Side::Now, Side::Base, inputs));
         let owners = Owners::new(inputs, &unread_now);
-        let (mut handovers, mut left_out) = (HashMap::new(), HashSet::new());
+        let (mut handovers, mut left_out) = (HashMap::default(), HashSet::default());
         for (index, found) in in_git.matches.iter_mut().enumerate() {
             let Some(earlier) = found.index().filter(|earlier| *earlier < within_paths) else { continue };
             match owners.passage(then[earlier].manifest, now[index].manifest) {
@@ -135,7 +135,7 @@ fn in_base_and_elsewhere(inputs: &Inputs) -> (Vec<Namespaced<'_>>, Vec<Namespace
 
 /// Where several dumps hold one object, the later wins.
 fn latest<'a>(all: impl DoubleEndedIterator<Item = Namespaced<'a>>) -> Vec<Namespaced<'a>> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let mut latest: Vec<_> = all.rev().filter(|it| seen.insert(it.id())).collect();
     latest.reverse();
     latest

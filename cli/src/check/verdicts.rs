@@ -104,16 +104,20 @@ impl<'a> Judge<'a> {
         verdicts: &mut [(&'a ObjectChange<'a>, Vec<Decision>)],
     ) -> Result<()> {
         let settings = &self.inputs.settings;
-        let move_of = |change: &'a ObjectChange<'a>| {
+        let move_of = |change: &'a ObjectChange<'a>, is_clean: bool| {
             let (in_base, to) = (change.in_git?, change.object.named_version(settings)?);
             let from = in_base.object.named_version(settings).filter(|from| *from != to)?;
+            // History can only soften what is said of a rise.
+            if is_clean && from < to {
+                return None;
+            }
             let matters = self.review(change, History::Revert) != self.review(change, History::NoRevert);
             matters.then_some(Move { in_base, from, to })
         };
         let open = verdicts
             .par_iter_mut()
             .with_min_len(64)
-            .filter_map(|verdict| Some((move_of(verdict.0)?, verdict)));
+            .filter_map(|verdict| Some((move_of(verdict.0, verdict.1.is_empty())?, verdict)));
         let (moves, open): (Vec<_>, Vec<_>) = open.unzip();
         for ((change, decisions), history) in open.into_iter().zip(history::answers(self.inputs, &moves)?) {
             *decisions = self.review(change, history);

@@ -138,8 +138,10 @@ fn run(mut arguments: Arguments) -> Result<ExitCode> {
     if let Some(edited) = edited {
         edited.keep();
     }
+    let code = exit_code(wave.is_held_up());
+    std::mem::forget(wave);
     inputs.finish();
-    Ok(exit_code(wave.is_held_up()))
+    Ok(code)
 }
 
 fn exit_code(is_held_up: bool) -> ExitCode {

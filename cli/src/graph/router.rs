@@ -1,10 +1,11 @@
 //! A graph that works out the routes to each target once, for the planner and for the checker's remedies.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use cluster_lifecycle_engine::model::upgrade::{GROUPS, Hop, Release};
 use cluster_lifecycle_engine::model::{Minor, Update, UpdateGraph, Version};
+use foldhash::HashMap;
 
 use super::merged::MergedGraph;
 use super::reply::Reply;

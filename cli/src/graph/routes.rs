@@ -1,10 +1,10 @@
 //! The best route from each release of a graph to one target.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use cluster_lifecycle_engine::model::upgrade::{Channel, EUS, GROUPS, Hop, Release, STABLE};
+use foldhash::{HashMap, HashSet};
 
 use super::merged::{MergedGraph, MergedNode};
 use super::target::Target;
@@ -40,7 +40,7 @@ impl<'a> Routes<'a> {
     pub fn new(graph: Arc<MergedGraph<'a>>, target: Target, group: Option<&str>) -> Self {
         let may_enter = |release: &Release| is_open_to(group, release, &graph.nodes[release]);
         let mut routes =
-            Self { graph: graph.clone(), target, best: HashMap::new(), leading_on: HashSet::new() };
+            Self { graph: graph.clone(), target, best: HashMap::default(), leading_on: HashSet::default() };
         // Every step goes up, so the routes from a release need only those from later ones.
         for (&release, node) in graph.nodes.iter().rev() {
             let leads_on = |to: &&Release| {
@@ -121,7 +121,7 @@ impl<'a> Routes<'a> {
                     "no graph has {target}; choose a version that one has, or pass a newer graph"
                 );
             }
-            let mut reached = HashSet::from([from]);
+            let mut reached = HashSet::from_iter([from]);
             for (&release, node) in graph.nodes.range::<&Release, _>(from..) {
                 if reached.contains(release) {
                     let is_open =

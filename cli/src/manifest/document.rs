@@ -71,7 +71,8 @@ impl Document {
 
     /// Whether the API server would store the same for both.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || AsStored::new(&self.tree) == AsStored::new(&other.tree)
+        std::ptr::eq(self.tree.members(), other.tree.members())
+            || AsStored::new(&self.tree) == AsStored::new(&other.tree)
     }
 
     /// Where a field is written, or else its nearest parent. None if no file shows it.

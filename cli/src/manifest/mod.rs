@@ -18,7 +18,7 @@ pub use self::document::{Document, Manifest};
 pub use self::field::Field;
 pub use self::owner::Owner;
 pub use self::problem::Problem;
-pub use self::recognise::{RENDER_IT, read};
+pub use self::recognise::{RENDER_IT, read, read_edited};
 pub use self::source::{Excerpt, Origin, Position, Rendering, Source};
 pub use self::stored::AsStored;
 pub use self::unread::{Seriousness, Unread};

@@ -23,31 +23,43 @@ const MAX_REREADING: usize = 4;
 
 /// In a text that the user named, a template is an error. In one that a walk met, it is only listed.
 pub fn read(source: Source, is_named: bool) -> Collection {
-    let source = &Arc::new(source);
-    let whole = Reading::new(source, is_named, 0..source.text.len());
-    whole.not_the_real_text().unwrap_or_else(|| {
-        let parts = yaml::split(&source.text).into_par_iter();
-        parts.map(|part| read_part(source, is_named, part)).collect::<Vec<_>>().into_iter().collect()
-    })
+    read_edited(source, is_named, None)
 }
 
-fn read_part(source: &Arc<Source>, is_named: bool, part: Range<usize>) -> Collection {
-    let text = &source.text[part.clone()];
-    // A tree takes many times the memory of its text, so none is built for what cannot be ours.
-    if !kinds::may_matter(text) && !text.contains("kind: Secret") {
-        let is_content = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
-        return Collection {
-            has_documents: text.lines().any(is_content),
-            has_kubernetes_documents: ["apiVersion", "\"List\"", "kind: List"]
-                .iter()
-                .any(|it| text.contains(it))
-                || text.trim() == "[]",
-            ..Collection::default()
-        };
+/// Like [`read`], but does not parse again the documents that an earlier text of the file has too.
+pub fn read_edited(source: Source, is_named: bool, earlier: Option<&Source>) -> Collection {
+    let source = &Arc::new(source);
+    if let Some(unread) = Reading::new(source, is_named, 0..source.text.len()).not_the_real_text() {
+        return unread;
     }
-    let read_document =
-        |parsed: Parsed| Reading::new(source, is_named, parsed.range.clone()).document(parsed);
-    yaml::parse(&source.text, part).into_iter().map(read_document).collect()
+    let read = |(index, part): (usize, Range<usize>)| {
+        if let Some(collection) = passed_over(&source.text[part.clone()]) {
+            return (collection, (part, Vec::new()));
+        }
+        let known = earlier.and_then(|earlier| earlier.documents_for(index, &source.text, part.clone()));
+        let mut documents = known.unwrap_or_else(|| yaml::parse(&source.text, part.clone()));
+        let read_document =
+            |it: &Parsed| Reading::new(source, is_named, it.range.clone()).document(it.clone());
+        let collection: Collection = documents.iter().map(read_document).collect();
+        // Manifests hold on to these trees anyway.
+        documents.retain(|_| !collection.manifests.is_empty());
+        (collection, (part, documents))
+    };
+    let (collections, parts): (Vec<_>, Vec<_>) =
+        yaml::split(&source.text).into_par_iter().enumerate().map(read).unzip();
+    source.parts.get_or_init(|| parts);
+    collections.into_iter().collect()
+}
+
+/// A tree takes many times the memory of its text, so none is built for a part that cannot be ours.
+fn passed_over(text: &str) -> Option<Collection> {
+    let is_content = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
+    (!kinds::may_matter(text) && !text.contains("kind: Secret")).then(|| Collection {
+        has_documents: text.lines().any(is_content),
+        has_kubernetes_documents: ["apiVersion", "\"List\"", "kind: List"].iter().any(|it| text.contains(it))
+            || text.trim() == "[]",
+        ..Collection::default()
+    })
 }
 
 /// The reading of one document.

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::owner::Owner;
 use super::problem::Problem;
 use crate::system::files;
-use crate::yaml::{Node, Value};
+use crate::yaml::{Node, Parsed, Value};
 
 /// How a text came about.
 pub enum Origin {
@@ -110,6 +110,8 @@ pub struct Source {
     /// For a file in UTF-8 these are its very bytes, with their line ends and any byte-order mark.
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// The parts between its `---` lines, once it has been read. Only those with manifests keep their documents.
+    pub(super) parts: OnceLock<Vec<(Range<usize>, Vec<Parsed>)>>,
 }
 
 impl Source {
@@ -117,7 +119,14 @@ impl Source {
         // A byte-order mark selects UTF-16.
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned());
-        Self { name, location: location.into(), origin, text, line_starts: OnceLock::new() }
+        Self {
+            name,
+            location: location.into(),
+            origin,
+            text,
+            line_starts: OnceLock::new(),
+            parts: OnceLock::new(),
+        }
     }
 
     /// Reads the file at `on_disk`, which may be a copy of the one at `location`.
@@ -129,6 +138,13 @@ impl Source {
     /// A copy to read objects from, for a file that something else holds too.
     pub fn copy_of_file(&self) -> Self {
         Self::new(self.name.clone(), &self.location, Origin::File, self.text.clone().into())
+    }
+
+    /// The documents of one part of a later text, if this one has the same part in the same position.
+    pub(super) fn documents_for(&self, index: usize, later: &str, part: Range<usize>) -> Option<Vec<Parsed>> {
+        let (own, documents) = self.parts.get()?.get(index)?;
+        let is_same = !documents.is_empty() && self.text[own.clone()] == later[part.clone()];
+        is_same.then(|| documents.iter().map(|it| it.moved(own.start, part.start)).collect())?
     }
 
     pub fn rendering(&self) -> Option<&dyn Rendering> {

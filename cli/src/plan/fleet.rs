@@ -1,6 +1,6 @@
 //! The objects of a run, and how the planner asks about them. No other file here knows how they were read.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -10,6 +10,7 @@ use cluster_lifecycle_engine::model::{
 };
 use cluster_lifecycle_engine::platforms::capi;
 use cluster_lifecycle_engine::read::{Known, Unverified};
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::selector::Selector;

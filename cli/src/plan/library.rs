@@ -1,9 +1,9 @@
 //! All the update graphs of a run, and which of them are a cluster's own.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use cluster_lifecycle_engine::model::upgrade::{Architecture, Payload, Release, ReleaseImages, Subscription};
+use foldhash::HashMap;
 
 use crate::graph::{Graph, Reply};
 
@@ -29,7 +29,7 @@ pub struct GraphChoice {
 
 impl<'a> GraphLibrary<'a> {
     pub fn new(replies: &'a [Reply]) -> Self {
-        let (mut digests, mut families) = (HashMap::new(), Vec::from_iter(0..replies.len()));
+        let (mut digests, mut families) = (HashMap::default(), Vec::from_iter(0..replies.len()));
         for (index, reply) in replies.iter().enumerate() {
             for (digest, release) in reply.digests() {
                 let (_, first) = *digests.entry(digest).or_insert((release, index));

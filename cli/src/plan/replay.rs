@@ -1,10 +1,10 @@
 //! Puts updates to the engine, on the fleet as the earlier ones leave it.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use cluster_lifecycle_engine::judge::{self, Decision, Outcome, find_rule};
 use cluster_lifecycle_engine::model::{Action, Answer, Lookup, Object, Query, Selection, UpdateGraph};
+use foldhash::HashMap;
 use serde_json::Value;
 
 use super::fleet::{Fleet, FleetObject, ObjectId};
@@ -18,7 +18,7 @@ pub struct Replay<'f, 'a> {
 
 impl<'f, 'a> Replay<'f, 'a> {
     pub fn new(fleet: &'f Fleet<'a>) -> Self {
-        Self { fleet, replaced: HashMap::new(), added: Vec::new() }
+        Self { fleet, replaced: HashMap::default(), added: Vec::new() }
     }
 
     /// From now on, lookups find this JSON in place of the object.

@@ -1,11 +1,10 @@
 //! What the engine's decisions and a platform's remarks mean for a plan.
 
-use std::collections::HashSet;
-
 use cluster_lifecycle_engine::judge::{Decision, Outcome, find_rule};
 use cluster_lifecycle_engine::model::upgrade::{Remark, Severity};
 use cluster_lifecycle_engine::model::{Action, FaultKey};
 use cluster_lifecycle_engine::read::Cause;
+use foldhash::HashSet;
 
 use super::outcome::{Remarks, tagged};
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::arguments::{Arguments, given};
 use super::inputs::Inputs;
-use super::reader::Survey;
+use super::reader::{Reader, Survey};
 use super::revisions::{Revisions, Side};
 use crate::git::Tree;
 use crate::manifest::{Collection, Manifest, Problem, Seriousness};
@@ -22,7 +22,9 @@ impl Inputs {
 
     /// Reads and renders the paths as they are now, with a snapshot as their base. Dumps and settings stay.
     pub fn read_again(&mut self, arguments: &Arguments, before: Collection) -> Result<()> {
-        self.reader = arguments.reader()?;
+        let files = before.manifests.iter().map(|it| &it.source).filter(|it| it.rendering().is_none());
+        let earlier = files.map(|file| (file.location.clone(), file.clone())).collect();
+        self.reader = Reader { earlier, ..arguments.reader()? };
         let now = self.reader.survey(&Tree::Working, &given(&arguments.paths))?;
         self.revisions = Revisions::new(now, Survey { files: before, ..Survey::default() });
         self.compares = true;

@@ -134,6 +134,7 @@ impl Arguments {
             builds_as_declared: false,
             namespace: self.namespace.as_deref().unwrap_or(DEFAULT_NAMESPACE).to_owned(),
             keeps_statuses: true,
+            earlier: Default::default(),
         })
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::console::progress;
@@ -27,6 +27,8 @@ pub struct Reader {
     /// The namespace of objects that name none.
     pub namespace: String,
     pub keeps_statuses: bool,
+    /// For a second reading, the files as they were at the first, by location.
+    pub earlier: HashMap<Arc<Path>, Arc<Source>>,
 }
 
 /// What the paths of one tree hold, before anything is rendered.
@@ -125,7 +127,9 @@ impl Reader {
         let mut found = walk(tree, paths, &self.excluded);
         let kustomizations = self.renderers.kustomize.take_roots(tree, &locations, &mut found)?;
 
-        let read: Vec<_> = found.files.par_iter().map(|file| self.tidy(read_file(tree, file))).collect();
+        let earlier = |file: &File| self.earlier.get(file.location.as_path()).map(Arc::as_ref);
+        let read: Vec<_> =
+            found.files.par_iter().map(|file| self.tidy(read_file(tree, file, earlier(file)))).collect();
         let Discovered { roots, claimed, resources, owners, empty, mut collection } =
             if self.builds_as_declared {
                 let starts =
@@ -172,11 +176,11 @@ impl Reader {
     }
 }
 
-fn read_file(tree: &Tree, file: &File) -> Collection {
+fn read_file(tree: &Tree, file: &File, earlier: Option<&Source>) -> Collection {
     let is_stdin = file.is_named && file.name == STDIN_NAME;
     let path = if is_stdin { STDIN.into() } else { tree.on_disk(&file.real) };
     let collection = match Source::read(&path, file.name.clone(), &file.location) {
-        Ok(source) => manifest::read(source, file.is_named),
+        Ok(source) => manifest::read_edited(source, file.is_named, earlier),
         Err(problem) => return Unread::new(Seriousness::Failure, problem, &file.location).into(),
     };
     let is_a_pipe = file.is_named && (is_stdin || !path.is_file());

@@ -1,12 +1,13 @@
 //! Edits files in the working tree, and puts them back after a failure or an interrupt.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
+use foldhash::HashMap;
 
 use super::splice::{Splice, spliced};
 use crate::console::say;
@@ -44,7 +45,7 @@ pub struct Edited(Vec<Arc<Original>>);
 
 impl Files {
     pub fn new(top: Option<&Path>) -> Self {
-        Self { top: top.map(Path::to_owned), by_location: HashMap::new() }
+        Self { top: top.map(Path::to_owned), by_location: HashMap::default() }
     }
 
     /// Why this file cannot be written, if it cannot.

@@ -1,10 +1,10 @@
 //! Finds the text that has to change for each edit: in a manifest, a patch, a values file or a variable.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cluster_lifecycle_engine::model::upgrade::Edit;
+use foldhash::HashMap;
 
 use super::splice::Splice;
 use super::structure::{Structures, written_value};

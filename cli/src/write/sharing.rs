@@ -1,7 +1,9 @@
 //! Refuses to edit a value that a cluster outside the step has from the same line.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use super::locate::value_at;
 use super::splice::Splice;
@@ -20,7 +22,7 @@ struct Value<'w> {
 }
 
 pub fn refuse_shared(wave: &mut Wave) {
-    let (values, mut refused) = (values(wave), HashMap::new());
+    let (values, mut refused) = (values(wave), HashMap::default());
     // A cluster that is refused is outside the step too, for the other values that it shares.
     loop {
         let count = refused.len();
@@ -59,7 +61,7 @@ fn objection(wave: &Wave, value: &Value, is_in_step: impl Fn(&usize) -> bool) ->
 
 /// What a renderer cannot trace is not found here, but is when the edited files are rendered.
 fn values(wave: &Wave) -> Vec<Value<'_>> {
-    let (mut by_file, mut fields) = (HashMap::<&Path, BTreeMap<usize, Value>>::new(), BTreeSet::new());
+    let (mut by_file, mut fields) = (HashMap::<&Path, BTreeMap<usize, Value>>::default(), BTreeSet::new());
     for (index, turn) in wave.turns.iter().enumerate().filter(|(_, turn)| turn.is_due()) {
         for planned in &turn.edits {
             fields.insert(planned.edit.field.to_string());

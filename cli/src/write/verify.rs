@@ -1,8 +1,7 @@
 //! Compares what the edited files give with what was planned.
 
-use std::collections::{HashMap, HashSet};
-
 use cluster_lifecycle_engine::model::upgrade::{Edit, FieldPath, edited};
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -78,7 +77,7 @@ struct Comparison<'w> {
 
 impl<'w> Comparison<'w> {
     fn new(wave: &'w Wave) -> Self {
-        let (mut edits, mut copies) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let (mut edits, mut copies) = (HashMap::<_, Vec<_>>::default(), HashMap::<_, Vec<_>>::default());
         for planned in wave.due().flat_map(|turn| &turn.edits) {
             edits.entry(planned.object).or_default().push(planned.edit.clone());
         }
@@ -175,7 +174,7 @@ pub fn spillover(wave: &Wave, roots: &OtherRoots, Spillover { changed, unknown }
         let copies = turn.copies.iter().map(|copy| (copy.original, Some(copy.name.as_str())));
         turn.edits.iter().map(|edit| (edit.object, None)).chain(copies)
     });
-    let mut own = HashMap::<_, Vec<_>>::new();
+    let mut own = HashMap::<_, Vec<_>>::default();
     for (position, new_name) in edited.collect::<HashSet<_>>() {
         let manifest = &wave.objects[position].manifest;
         if roots.may_give(manifest) {

@@ -1,10 +1,10 @@
 //! The next step of each cluster, and what becomes of it.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use cluster_lifecycle_engine::model::upgrade::Edit;
 use cluster_lifecycle_engine::platforms::upgrades::version_path;
+use foldhash::HashMap;
 
 use super::splice::Splice;
 use crate::changes::Changes;

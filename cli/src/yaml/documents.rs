@@ -8,12 +8,26 @@ use super::{json, stream};
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// One document.
+#[derive(Clone)]
 pub struct Parsed {
     /// The part of the text that it was read from.
     pub range: Range<usize>,
     pub root: Result<Node, Fault>,
     /// The first place where tools read it in different ways.
     pub ambiguity: Option<Fault>,
+}
+
+impl Parsed {
+    /// The same document, in a text where what stood at `from` now stands at `to`. None if it has a fault.
+    pub fn moved(&self, from: usize, to: usize) -> Option<Self> {
+        let root = self.root.as_ref().ok().filter(|_| self.ambiguity.is_none())?;
+        let new_offset = |offset: usize| offset + to - from;
+        Some(Self {
+            range: new_offset(self.range.start)..new_offset(self.range.end),
+            root: Ok(if from == to { root.clone() } else { root.moved(&new_offset) }),
+            ambiguity: None,
+        })
+    }
 }
 
 /// Cuts a text at its `---` lines. Each part is parsed on its own, so a broken one hides no other.

@@ -144,16 +144,21 @@ impl Node {
 
     /// A copy in which everything stands at one offset, for a tree that was parsed from a text inside another.
     pub fn placed_at(&self, offset: usize) -> Self {
+        self.moved(&|_| offset)
+    }
+
+    /// A copy with other offsets.
+    pub(super) fn moved(&self, new_offset: &impl Fn(usize) -> usize) -> Self {
         let member =
-            |member: &Member| Member::new(member.key.clone(), offset, member.value.placed_at(offset));
+            |it: &Member| Member::new(it.key.clone(), new_offset(it.start()), it.value.moved(new_offset));
         let value = match &self.value {
             Value::List(entries) => {
-                Value::List(entries.iter().map(|entry| entry.placed_at(offset)).collect())
+                Value::List(entries.iter().map(|entry| entry.moved(new_offset)).collect())
             }
             Value::Map(members) => Value::Map(members.iter().map(member).collect()),
             scalar => scalar.clone(),
         };
-        Self::new(value, offset..offset)
+        Self::new(value, new_offset(self.span().start)..new_offset(self.span().end))
     }
 
     /// Null members are left out, as the API server drops them too.

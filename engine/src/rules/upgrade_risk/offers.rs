@@ -36,16 +36,18 @@ impl Upgrade {
     pub fn in_graph(&self, context: &Context) -> Known<Option<Finding>> {
         let Some(graph) = graph_of(context) else { return Ok(None) };
         let updates = graph.updates_from(self.running);
-        let recommended = updates.iter().filter(|update| update.risks.is_empty());
-        let recommended = without_dead_ends(context, recommended.map(|update| update.version).collect());
+        let recommended = || {
+            let without_risks = updates.iter().filter(|update| update.risks.is_empty());
+            without_dead_ends(context, without_risks.map(|update| update.version).collect())
+        };
         let covers_target = || {
             graph.knows(self.target) || updates.iter().any(|update| update.version.minor == self.target.minor)
         };
         let mut finding = match updates.iter().find(|update| update.version == self.target) {
             Some(update) if update.risks.is_empty() => return Ok(None),
-            Some(update) => self.at_risk(&update.risks, &recommended),
+            Some(update) => self.at_risk(&update.risks, &recommended()),
             None if graph.knows(self.running) && covers_target() => {
-                self.not_offered("the update graph", &recommended)
+                self.not_offered("the update graph", &recommended())
             }
             None => {
                 let unknown = if graph.knows(self.running) { self.target } else { self.running };
