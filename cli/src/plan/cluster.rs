@@ -1,5 +1,6 @@
 //! A control plane that the planner can upgrade, with its pools.
 
+use cluster_lifecycle_engine::model::Object;
 use cluster_lifecycle_engine::model::upgrade::{
     ClusterFacts, Platform, Position, ReleaseImages, Subscription,
 };
@@ -18,6 +19,8 @@ pub struct Member<'a> {
 pub struct Cluster<'a> {
     pub platform: &'static dyn Platform,
     pub control_plane: Member<'a>,
+    /// The control plane's JSON, as the view of its kind.
+    pub view: Box<dyn Object>,
     pub pools: Vec<Member<'a>>,
     /// Why there may be other pools.
     pub hidden_pools: Option<String>,
@@ -45,10 +48,16 @@ impl<'a> Cluster<'a> {
         let hidden_pools = pools.as_ref().err().map(|why| why.reason.clone());
         let (control_plane, pools) =
             (member(object), Vec::from_iter(pools.into_iter().flatten().map(member)));
-        let facts = ClusterFacts { original: &control_plane.json, settings: &fleet.settings, images };
+        let view = object.kind().read(&control_plane.json);
+        let facts = ClusterFacts {
+            original: &control_plane.json,
+            view: view.as_ref(),
+            settings: &fleet.settings,
+            images,
+        };
         let subscription =
             platform.subscription(&facts, &Vec::from_iter(pools.iter().map(|pool| &pool.json)));
-        Some(Self { platform, control_plane, pools, hidden_pools, subscription })
+        Some(Self { platform, control_plane, view, pools, hidden_pools, subscription })
     }
 
     pub fn members(&self) -> impl Iterator<Item = &Member<'a>> {

@@ -39,10 +39,35 @@ impl<'f, 'a> Replay<'f, 'a> {
         new: &Value,
         graph: Option<&dyn UpdateGraph>,
     ) -> Vec<Decision> {
-        let (old, new) = (read(object, old), read(object, new));
+        self.review_from(object, read(object, old).as_ref(), new, graph)
+    }
+
+    /// Like [`Self::review`], from the object as it was last stored.
+    pub fn review_next(
+        &self,
+        object: FleetObject<'a>,
+        new: &Value,
+        graph: Option<&dyn UpdateGraph>,
+    ) -> Vec<Decision> {
+        self.review_from(
+            object,
+            self.replaced.get(&object.id()).map_or(object.view(), Arc::as_ref),
+            new,
+            graph,
+        )
+    }
+
+    fn review_from(
+        &self,
+        object: FleetObject<'a>,
+        old: &dyn Object,
+        new: &Value,
+        graph: Option<&dyn UpdateGraph>,
+    ) -> Vec<Decision> {
+        let new = read(object, new);
         let lookup =
             Overlay { below: self.fleet.seen_from(object), replaced: &self.replaced, added: &self.added };
-        let request = object.request(Some(old.as_ref()), new.as_ref(), graph);
+        let request = object.request(Some(old), new.as_ref(), graph);
         judge::review(request, &self.fleet.settings, &lookup, self.fleet.now)
     }
 

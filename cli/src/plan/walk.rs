@@ -1,5 +1,7 @@
 //! Takes a cluster and its pools along a route, and keeps each step that the engine accepts.
 
+use std::borrow::Cow;
+
 use cluster_lifecycle_engine::judge::{Decision, Outcome};
 use cluster_lifecycle_engine::model::upgrade::{
     ClusterFacts, Edit, Platform, Proposal, Release, ReleaseImages, Remark, Severity, edited,
@@ -20,18 +22,18 @@ pub struct Walk<'w, 'a> {
     facts: ClusterFacts<'w>,
     replay: Replay<'w, 'a>,
     avoided: &'w Avoided,
-    control_plane: Moving<'a>,
+    control_plane: Moving<'w, 'a>,
     /// The pools whose version is known.
-    pools: Vec<Moving<'a>>,
+    pools: Vec<Moving<'w, 'a>>,
     causes: KnownCauses,
     pub steps: Vec<Step>,
     pub remarks: Remarks,
 }
 
 /// A control plane or a pool, as the steps so far leave it.
-struct Moving<'a> {
+struct Moving<'w, 'a> {
     object: FleetObject<'a>,
-    json: Value,
+    json: Cow<'w, Value>,
     /// The release in its spec.
     wanted: Release,
     running: Release,
@@ -53,13 +55,13 @@ impl<'w, 'a> Walk<'w, 'a> {
         images: &'w dyn ReleaseImages,
         avoided: &'w Avoided,
     ) -> Self {
-        let moving = |member: &Member<'a>, wanted: &Release, running: &Release| Moving {
+        let moving = |member: &'w Member<'a>, wanted: &Release, running: &Release| Moving {
             object: member.object,
-            json: member.json.clone(),
+            json: Cow::Borrowed(&member.json),
             wanted: wanted.clone(),
             running: running.clone(),
         };
-        let pool = |pool: &Member<'a>| {
+        let pool = |pool: &'w Member<'a>| {
             let running = pool.position.running()?;
             Some(moving(pool, pool.position.pending().unwrap_or(running), running))
         };
@@ -67,7 +69,12 @@ impl<'w, 'a> Walk<'w, 'a> {
         let stale_spec = position.wanted.as_ref().ok().filter(|_| position.is_past_its_spec);
         let mut walk = Self {
             platform: cluster.platform,
-            facts: ClusterFacts { original: json, settings: &fleet.settings, images },
+            facts: ClusterFacts {
+                original: json,
+                view: cluster.view.as_ref(),
+                settings: &fleet.settings,
+                images,
+            },
             replay: Replay::new(fleet),
             avoided,
             control_plane: moving(&cluster.control_plane, stale_spec.unwrap_or(start), start),
@@ -98,7 +105,7 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     fn finish_what_is_under_way(&mut self, Member { object, position, .. }: &Member<'a>) {
         if position.is_rolling_out {
-            let hidden = self.platform.end_rollout(&mut self.control_plane.json);
+            let hidden = self.platform.end_rollout(self.control_plane.json.to_mut());
             self.remark_on(*object, hidden);
         }
         if let Some(running) = position.pending().and(position.reported.as_ref()) {
@@ -106,14 +113,14 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
         // Otherwise the status stays, for what it says of the first hop.
         if position.pending().is_some() || position.is_rolling_out || position.reported.is_none() {
-            self.platform.finish_control_plane(&mut self.control_plane.json, &self.control_plane.running);
+            self.platform.finish_control_plane(self.control_plane.json.to_mut(), &self.control_plane.running);
         }
         self.store_control_plane();
     }
 
     /// The spec asks for a release that has not begun to roll out, and may never.
     fn judge_pending(&mut self, running: &Release) {
-        let mut new = self.control_plane.json.clone();
+        let mut new = self.control_plane.json.clone().into_owned();
         let mut old = edited(&new, &[self.platform.name_release(&self.facts, running)]);
         if old["status"].is_null() {
             self.platform.finish_control_plane(&mut old, running);
@@ -135,14 +142,18 @@ impl<'w, 'a> Walk<'w, 'a> {
         for pool in self.pools.iter_mut().filter(|pool| pool.running < pool.wanted && pool.wanted <= *reached)
         {
             pool.running = pool.wanted.clone();
-            self.platform.finish_pool(&mut pool.json, &pool.running);
+            self.platform.finish_pool(pool.json.to_mut(), &pool.running);
             self.replay.store(pool.object, &pool.json);
         }
     }
 
     pub fn objection_to(&self, leg: &Leg) -> Objection {
-        let (.., decisions) = self.try_leg(leg);
         let is_patch = leg.hop.to.version.minor == self.control_plane.running.version.minor;
+        // Only a risk or a status can speak against one release of the next minor, and not against the others.
+        if !is_patch && leg.hop.risks.is_empty() && self.facts.original["status"].is_null() {
+            return Objection { blocks: false, adds_risk: false };
+        }
+        let (.., decisions) = self.try_leg(leg);
         let is_about_this_hop = |decision: &Decision| not_recommended(decision).is_some();
         Objection {
             blocks: decisions.iter().any(|it| blocks(it) && (is_patch || is_about_this_hop(it))),
@@ -154,7 +165,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         let Moving { object, json, running, .. } = &self.control_plane;
         let proposal = self.platform.raise_control_plane(&self.facts, json, running, &leg.hop);
         let new = edited(json, &proposal.edits);
-        let mut decisions = self.replay.review(*object, json, &new, Some(leg));
+        let mut decisions = self.replay.review_next(*object, &new, Some(leg));
         decisions.retain(|decision| !leg.makes_redundant(decision));
         (proposal, new, decisions)
     }
@@ -183,8 +194,8 @@ impl<'w, 'a> Walk<'w, 'a> {
         self.record(step, &decisions);
         self.block_once("refusal", refusal);
         let (object, to) = (self.control_plane.object, leg.hop.to.clone());
-        self.control_plane = Moving { object, json: new, wanted: to.clone(), running: to };
-        self.platform.finish_control_plane(&mut self.control_plane.json, &leg.hop.to);
+        self.control_plane = Moving { object, json: Cow::Owned(new), wanted: to.clone(), running: to };
+        self.platform.finish_control_plane(self.control_plane.json.to_mut(), &leg.hop.to);
         self.store_control_plane();
         missing_image
     }
@@ -231,9 +242,9 @@ impl<'w, 'a> Walk<'w, 'a> {
     fn edit_control_plane(&mut self, effect: StepEffect, from: Release, edits: Vec<Edit>) {
         let Moving { object, json, running, .. } = &self.control_plane;
         let new = edited(json, &edits);
-        let decisions = self.replay.review(*object, json, &new, None);
+        let decisions = self.replay.review_next(*object, &new, None);
         self.record(Step::new(effect, *object, &from, running, edits), &decisions);
-        self.control_plane.json = new;
+        self.control_plane.json = Cow::Owned(new);
         self.store_control_plane();
     }
 
@@ -277,7 +288,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
         self.platform.finish_pool(&mut new, to);
         self.replay.store(object, &new);
-        self.pools[index] = Moving { object, json: new, wanted: to.clone(), running: to.clone() };
+        self.pools[index] = Moving { object, json: Cow::Owned(new), wanted: to.clone(), running: to.clone() };
     }
 
     /// Keeps a step with what the engine says of it. If the engine blocks it, it keeps the blockers instead.

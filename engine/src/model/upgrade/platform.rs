@@ -10,7 +10,7 @@ use super::edit::Edit;
 use super::hop::Hop;
 use super::release::Release;
 use super::remark::Remark;
-use crate::model::{Context, Kind, Metadata, Minor, Reported, Settings, Skew, Version};
+use crate::model::{Context, Kind, Metadata, Minor, Object, Reported, Settings, Skew, Version};
 use crate::read::Known;
 
 /// How one platform's clusters and pools are upgraded.
@@ -91,6 +91,8 @@ pub trait Platform: Sync {
 pub struct ClusterFacts<'a> {
     /// The control plane before the first step.
     pub original: &'a Value,
+    /// The same, as the view of its kind.
+    pub view: &'a dyn Object,
     pub settings: &'a Settings,
     pub images: &'a dyn ReleaseImages,
 }

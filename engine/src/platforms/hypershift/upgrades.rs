@@ -49,8 +49,7 @@ impl Platform for HyperShift {
     }
 
     fn subscription(&self, cluster: &ClusterFacts, pools: &[&Value]) -> Subscription {
-        let hosted: HostedCluster = view_of(cluster.original);
-        let payload = CurrentImage::of_cluster(&hosted, cluster.images).payload;
+        let payload = CurrentImage::of_original(cluster).payload;
         let architectures = match (payload.architecture, &payload.digest) {
             (Some(known), _) => vec![known],
             // The graphs of one of these may have the digest.
@@ -61,7 +60,7 @@ impl Platform for HyperShift {
             }
             (None, None) => vec![Architecture::AMD64],
         };
-        let channel = channel_of(&hosted);
+        let channel = cluster.view.downcast().and_then(channel_of);
         Subscription { payload, architectures, group: channel.as_ref().map(|it| it.group.clone()), channel }
     }
 
@@ -70,7 +69,11 @@ impl Platform for HyperShift {
     }
 
     fn before_rising(&self, cluster: &ClusterFacts) -> Vec<Remark> {
-        health::before_rising(&view_of(cluster.original), cluster.settings)
+        cluster
+            .view
+            .downcast()
+            .map(|hosted| health::before_rising(hosted, cluster.settings))
+            .unwrap_or_default()
     }
 
     fn raise_control_plane(
@@ -80,8 +83,8 @@ impl Platform for HyperShift {
         _from: &Release,
         hop: &Hop,
     ) -> Proposal {
-        let (original, hosted): (HostedCluster, HostedCluster) = (view_of(cluster.original), view_of(object));
-        let image = CurrentImage::of_cluster(&original, cluster.images).next(&hop.to);
+        let hosted: HostedCluster = view_of(object);
+        let image = CurrentImage::of_original(cluster).next(&hop.to);
         let channel = channel_of(&hosted).and_then(|current| {
             let next = Some(hop.channel_after(&current)).filter(|next| *next != current)?;
             Some(Edit::set("spec.channel", &next).noting_group(&current.group, &next.group))
@@ -105,15 +108,16 @@ impl Platform for HyperShift {
         pool: &Value,
         to: &Release,
     ) -> Proposal {
-        let (original, pool): (HostedCluster, NodePool) = (view_of(cluster.original), view_of(pool));
-        let of_cluster = CurrentImage::of_cluster(&original, cluster.images);
-        of_cluster.next_for_pool(&pool, image_in_spec(control_plane), to).proposal(NodePool::VERSION_PATH)
+        let image = CurrentImage::of_original(cluster).next_for_pool(
+            &view_of(pool),
+            image_in_spec(control_plane),
+            to,
+        );
+        image.proposal(NodePool::VERSION_PATH)
     }
 
     fn name_release(&self, cluster: &ClusterFacts, release: &Release) -> Edit {
-        let original = view_of(cluster.original);
-        let image = CurrentImage::of_cluster(&original, cluster.images).next(release);
-        Edit::set(HostedCluster::VERSION_PATH, image.reference)
+        Edit::set(HostedCluster::VERSION_PATH, CurrentImage::of_original(cluster).next(release).reference)
     }
 
     /// OpenShift turns `ClusterVersionUpgradeable` off for as long as it is upgrading.

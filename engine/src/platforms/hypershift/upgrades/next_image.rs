@@ -1,7 +1,7 @@
 //! The image of another release, written the way that a cluster or a pool writes its own.
 
 use crate::model::Image;
-use crate::model::upgrade::{Architecture, Edit, Payload, Proposal, Release, ReleaseImages};
+use crate::model::upgrade::{Architecture, ClusterFacts, Edit, Payload, Proposal, Release, ReleaseImages};
 use crate::platforms::hypershift::{HostedCluster, NodePool, VersionStatus};
 use crate::read::Text;
 
@@ -34,6 +34,14 @@ impl<'a> CurrentImage<'a> {
     pub fn of_cluster(cluster: &'a HostedCluster, graphs: &'a dyn ReleaseImages) -> Self {
         let reported = cluster.status.payload_arch.present().and_then(|name| Architecture::named(name));
         Self::new(&cluster.spec.release.image, Some(&cluster.status.version), reported, graphs)
+    }
+
+    /// The image that the cluster has before the first step of its plan.
+    pub fn of_original(cluster: &ClusterFacts<'a>) -> Self {
+        match cluster.view.downcast() {
+            Some(hosted) => Self::of_cluster(hosted, cluster.images),
+            None => Self::new(const { &Text::Absent }, None, None, cluster.images),
+        }
     }
 
     fn new(
