@@ -342,3 +342,38 @@ impl<'a> Reading<'a> {
             .with_content(item.node.to_json())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    fn file(names: &[&str]) -> Source {
+        let pool = |name: &&str| {
+            format!(
+                "apiVersion: hypershift.openshift.io/v1beta1\nkind: NodePool\nmetadata: {{name: {name}}}\n"
+            )
+        };
+        let text = names.iter().map(pool).collect::<Vec<_>>().join("---\n");
+        Source::new("pools.yaml".into(), Path::new("pools.yaml"), Origin::File, text.into())
+    }
+
+    #[test]
+    fn an_edited_file_gives_the_trees_and_offsets_of_a_first_reading() {
+        let earlier = read(file(&["one", "two", "three"]), false).manifests.remove(0).source.clone();
+        let trees =
+            |read: Collection| Vec::from_iter(read.manifests.iter().map(|it| format!("{:?}", it.tree)));
+        let edits: [&[&str]; 5] = [
+            &["six", "two", "three"],
+            &["longer", "two", "three"],
+            &["a", "two", "three"],
+            &["one", "new", "two", "three"],
+            &["three"],
+        ];
+        for names in edits {
+            let again = trees(read_edited(file(names), false, Some(&earlier)));
+            assert_eq!((again.len(), again), (names.len(), trees(read(file(names), false))));
+        }
+    }
+}
