@@ -17,12 +17,14 @@ pub struct Fleet<'a> {
     pub entries: Vec<ListedObject<'a>>,
     by_kind: HashMap<&'a str, OfKind<'a>>,
     /// For a link and the kind that it leads to, the objects that have each target.
-    linked: RefCell<HashMap<(Link, String), HashMap<Target, Vec<usize>>>>,
+    linked: RefCell<HashMap<(Link, String), ByTarget>>,
     /// What the engine has asked for that another root might hold.
     pub asked: RefCell<HashSet<Question>>,
     settings: &'a Settings,
     now: SystemTime,
 }
+
+type ByTarget = HashMap<Target, Vec<usize>>;
 
 #[derive(Default)]
 struct OfKind<'a> {

@@ -62,7 +62,7 @@ pub fn wanted(inputs: &Inputs, changes: &Changes) -> Vec<Wanted> {
     // A root is searched only for a kind's name, so a kind that the engine does not know needs no more.
     let known_by_name = |name: &String| &*Box::leak(Box::new(Kind::of::<Cluster>(name.clone().leak(), "")));
     let wanted = |Question { kind, namespace, name }| Wanted {
-        kind: *kinds.entry(kind).or_insert_with_key(known_by_name),
+        kind: kinds.entry(kind).or_insert_with_key(known_by_name),
         namespace,
         name: Some(name),
     };
