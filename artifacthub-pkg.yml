@@ -2,7 +2,7 @@
 version: 0.3.0
 name: cluster-lifecycle-policy
 displayName: Cluster lifecycle
-createdAt: 2027-01-01T10:26:40.794282797Z
+createdAt: 2027-01-01T12:11:40.788564315Z
 description: Refuses versions, addresses and host settings that would leave a HyperShift, ROSA or Cluster API controller stuck
 license: Apache-2.0
 containersImages:
