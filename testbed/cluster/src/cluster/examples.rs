@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use cluster_lifecycle_engine::judge::RULES;
 use cluster_lifecycle_engine::model::Action;
-use cluster_lifecycle_engine::rules::Rule;
+use cluster_lifecycle_engine::rules::{Rule, pool_shrink};
 use serde_json::{Value, json};
 use testbed::examples::Example;
 use testbed::objects::{merge, release, text};
@@ -26,13 +26,13 @@ fn example_and_fix(fleet: &Fleet, rule: &Rule) -> Result<()> {
     let tag = format!("[{}] ", rule.id);
 
     for object in &bad.stored {
-        kubectl.store(&[complete(fleet, object)?])?;
+        kubectl.store(&[complete(fleet, rule, object)?])?;
     }
-    let applied = complete(fleet, &bad.applied)?;
+    let applied = complete(fleet, rule, &bad.applied)?;
     if bad.deletes {
         kubectl.store(std::slice::from_ref(&applied))?;
         kubectl.delete(&applied)?.is_denied_by(&[rule.id])?;
-        kubectl.store(&[complete(fleet, &fix.applied)?])?;
+        kubectl.store(&[complete(fleet, rule, &fix.applied)?])?;
         return kubectl.delete(&applied)?.passes();
     }
     let reply = dry_run_until(&kubectl, &applied, |said| said.contains(&tag))?;
@@ -43,19 +43,23 @@ fn example_and_fix(fleet: &Fleet, rule: &Rule) -> Result<()> {
         reply.passes_with_warning(&tag)?;
     }
     for object in fix.stored.iter().filter(|object| !bad.stored.contains(object)) {
-        kubectl.store(&[complete(fleet, object)?])?;
+        kubectl.store(&[complete(fleet, rule, object)?])?;
     }
-    apply_once_listed(&kubectl, &complete(fleet, &fix.applied)?, |said| !said.contains(&tag))?.passes()
+    apply_once_listed(&kubectl, &complete(fleet, rule, &fix.applied)?, |said| !said.contains(&tag))?.passes()
 }
 
 /// Fills in an example from the documentation, so that the upstream CRDs take it.
-fn complete(fleet: &Fleet, example: &Value) -> Result<Value> {
+fn complete(fleet: &Fleet, rule: &Rule, example: &Value) -> Result<Value> {
     let base = match text(&example["kind"]) {
         "ConfigMap" => return Ok(example.clone()),
         kind => kind.to_lowercase(),
     };
-    Ok(Namespace::create(fleet, text(&example["metadata"]["namespace"]))?
-        .object(&base, with_required_fields(example.clone())))
+    let mut patch = with_required_fields(example.clone());
+    if rule.id == pool_shrink::RULE.id {
+        // Where this example leaves the size out, the healthy object must not put it back.
+        patch["spec"]["replicas"] = example["spec"]["replicas"].clone();
+    }
+    Ok(Namespace::create(fleet, text(&example["metadata"]["namespace"]))?.object(&base, patch))
 }
 
 /// The examples leave out of a HostedCluster's updates what no rule reads.
