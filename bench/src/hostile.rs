@@ -226,7 +226,7 @@ pub fn all() -> Vec<Hostile> {
             "a duration of 2 MiB",
             &create("nodepool", json!({"spec": {"nodeDrainTimeout": HOLE}})),
             quoted("1s"),
-            "",
+            "longer than 1000 characters, so it was not checked",
         ),
         hostile(
             "a name of 2 MiB",
