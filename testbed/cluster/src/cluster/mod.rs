@@ -177,10 +177,24 @@ fn run(scenario: Scenario, fleet: &mut Fleet) -> Result<()> {
 
     // The policies fail open, so a write that hung would otherwise look like one that passed.
     let after = fleet.kubectl.metric(FAILED_OPEN)?;
-    ensure!(after == before || !fleet.controller.is_serving(), "writes went through unjudged: {after:#?}");
+    ensure!(
+        after == before || !fleet.controller.is_serving(),
+        "writes went through unjudged: {after:#?}\n{}",
+        why_writes_failed_open(fleet)?
+    );
 
     // A tool that forces changes deletes an object that is refused with code 409 or 422.
     let codes = fleet.kubectl.denial_codes()?;
     ensure!(codes.iter().all(|code| code == "400"), "there were denials with the codes {codes:?}");
     Ok(())
+}
+
+/// The servers' logs go with the temporary folder, so a failure quotes their last words on it.
+fn why_writes_failed_open(fleet: &Fleet) -> Result<String> {
+    let last_lines = |log: &str, about: &str| {
+        let log = std::fs::read_to_string(fleet.workspace.path(log))?;
+        let lines: Vec<_> = log.lines().filter(|line| line.contains(about)).collect();
+        anyhow::Ok(lines[lines.len().saturating_sub(5)..].join("\n"))
+    };
+    Ok([last_lines("kube-apiserver.log", "failing open")?, last_lines("policy-server.log", "")?].join("\n"))
 }
